@@ -1,0 +1,1 @@
+"""Benchmarks. Each takes a folder of data; docs/benchmarks.md has the commands and results."""

@@ -1,0 +1,1 @@
+"""What users run instead of Isthmus. These need the packages in requirements.txt."""

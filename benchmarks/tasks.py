@@ -1,0 +1,67 @@
+"""Load the tasks that Isthmus and its peers are both scored on."""
+
+import json
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sklearn.metrics import f1_score
+
+Row = dict[str, Any]
+NONE = "none of these"
+
+
+@dataclass(frozen=True)
+class Task:
+    """Target rows carry no labels; `gold` has them, in the same order."""
+
+    name: str
+    train: list[Row]
+    target: list[Row]
+    gold: list[str]
+
+    def macro_f1(self, answers: Sequence[str | None]) -> float:
+        labels = sorted(set(self.gold))
+        named = [answer or NONE for answer in answers]
+        return float(f1_score(self.gold, named, labels=labels, average="macro", zero_division=0))
+
+
+def rows(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def classification_task(folder: Path) -> Task:
+    gold = {row["id"]: row["label"] or NONE for row in rows(folder / "gold.jsonl")}
+    target = rows(folder / "target.jsonl")
+    return Task(folder.name, rows(folder / "train.jsonl"), target, [gold[r["id"]] for r in target])
+
+
+def classification_tasks(folder: Path) -> list[Task]:
+    return [classification_task(path.parent) for path in sorted(folder.glob("**/gold.jsonl"))]
+
+
+def aspect_round(folder: Path, seed: int, *, examples: int = 4, background: int = 0) -> Task:
+    """Draw `examples` passages per aspect and language; the other labelled ones are the target.
+
+    With `background`, that many passages on no aspect are labelled NONE, half in each
+    language, and the rest of them join the target.
+    """
+    train, rest = [], []
+    for lang in ("en", "zh"):
+        draw = random.Random(f"{folder.name} {lang} {seed}")
+        passages = [
+            {**row, "label": row["label"] or NONE}
+            for row in rows(folder / f"{lang}.jsonl")
+            if row["label"] or background
+        ]
+        chosen = []
+        for label in sorted({row["label"] for row in passages}, key=lambda x: (x == NONE, x)):
+            pool = [row for row in passages if row["label"] == label]
+            chosen += draw.sample(pool, background // 2 if label == NONE else examples)
+        train += chosen
+        rest += [row for row in passages if row not in chosen]
+    target = [{"id": row["id"], "text": row["text"]} for row in rest]
+    return Task(folder.name, train, target, [row["label"] for row in rest])

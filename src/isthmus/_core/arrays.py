@@ -1,0 +1,42 @@
+"""Names for array types, and the row operations that every layer needs."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array: TypeAlias = NDArray[Any]
+Sparse: TypeAlias = sparse.csr_array
+
+
+def with_data(matrix: Sparse, data: Array) -> Sparse:
+    """A matrix with the same pattern and other values."""
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def scale_rows(matrix: Sparse, factors: Array) -> Sparse:
+    return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
+
+
+def reciprocal(values: Array) -> Array:
+    """1 / values, and 0 where a value is 0."""
+    return 1 / np.where(values == 0, np.inf, values)
+
+
+def unit_rows(matrix: Any) -> Any:
+    """Rows of length one, sparse or dense. A row of zeros stays so."""
+    if sparse.issparse(matrix):
+        lengths = np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1))
+        return scale_rows(matrix, reciprocal(lengths))
+    return matrix * reciprocal(np.linalg.norm(matrix, axis=1, keepdims=True))
+
+
+def row_shares(matrix: Sparse) -> Sparse:
+    """Rows that sum to one. A row of zeros stays so."""
+    return scale_rows(matrix, reciprocal(matrix.sum(axis=1)))
+
+
+def softmax(scores: Array) -> Array:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)

@@ -1,0 +1,80 @@
+"""What goes into a classifier, and what comes out."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from isthmus._core.errors import Error
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    """Replace NUL and lone surrogates, on which native libraries raise. Offsets do not move."""
+    try:
+        text.encode("utf-16")  # several times quicker than searching
+    except UnicodeEncodeError:
+        text = _SURROGATE.sub("\ufffd", text)
+    return text.replace("\0", " ")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text, and what is known about it.
+
+    `lang` is detected where it is None. `fields` holds the columns of the row that the text came
+    from. `problem` says where and why a record could not be read; such a document has no text.
+    """
+
+    text: str
+    _: KW_ONLY
+    id: str | None = None
+    label: str | None = None
+    lang: str | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    problem: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise Error(f"A document's text must be a string, not {type(self.text).__name__}.")
+        object.__setattr__(self, "text", clean(self.text))
+        for name in ("id", "label", "lang"):
+            value = getattr(self, name)
+            if value is not None:
+                # A data frame marks a missing value with NaN, which alone differs from itself.
+                object.__setattr__(self, name, clean(str(value)) if value == value else None)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Prediction:
+    """One document's answer.
+
+    `scores` maps each label to a probability, and `confidence` is that of `label`. With no answer,
+    `label` is None and `reason` says why. `words` holds, when asked for, the words that argued
+    most for the label, each a mapping with "word", "gloss" and "weight".
+    """
+
+    id: str | None
+    label: str | None
+    confidence: float | None
+    scores: Mapping[str, float]
+    lang: str | None
+    reason: str | None = None
+    words: tuple[Mapping[str, Any], ...] | None = None
+
+
+def prediction_row(prediction: Prediction) -> dict[str, Any]:
+    """The form in which files and the service give an answer."""
+    row: dict[str, Any] = {
+        "id": prediction.id,
+        "label": prediction.label,
+        "confidence": prediction.confidence,
+        "scores": prediction.scores,
+        "lang": prediction.lang,
+    }
+    if prediction.reason is not None:
+        row["reason"] = prediction.reason
+    if prediction.words is not None:
+        row["words"] = list(prediction.words)
+    return row
