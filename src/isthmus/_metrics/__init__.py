@@ -1,0 +1,1 @@
+"""How good answers are: scores, their intervals, and class shares corrected for errors."""
