@@ -1,0 +1,1 @@
+"""Ways from one language to another: a lexicon, word vectors and a sentence encoder."""

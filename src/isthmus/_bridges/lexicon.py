@@ -1,0 +1,173 @@
+"""Translation probabilities between terms, and their file."""
+
+import re
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from isthmus._core.archive import State, read_archive, write_archive
+from isthmus._core.arrays import Array, Sparse, row_shares
+from isthmus._core.atomic import StrPath
+from isthmus._text.counts import columns_of, count
+from isthmus._text.scripts import HAN, KANA, SOUTHEAST_ASIAN
+
+FORMAT_VERSION = 1
+
+_LATIN = re.compile("[0-9a-z\u00c0-\u024f]+")
+_UNSPACED = re.compile(f"[{HAN}{KANA}{SOUTHEAST_ASIAN}]+")
+_LONGEST_PART = 8
+
+
+@dataclass(frozen=True)
+class Table:
+    """One direction: `probabilities[i, j]` is p(targets[j] | sources[i]).
+
+    `glosses`, where a dictionary gave them, holds each source's first translation as written.
+    """
+
+    sources: list[str]
+    targets: list[str]
+    probabilities: Sparse
+    glosses: list[str] = field(default_factory=list)
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """The row of each source that has a translation."""
+        filled = np.diff(self.probabilities.indptr).tolist()
+        return {term: row for row, term in enumerate(self.sources) if filled[row]}
+
+    def matrix(self, vocabulary: Sequence[str]) -> tuple[list[str], Sparse]:
+        """The terms that `vocabulary` translates to, and the matrix that translates its counts.
+
+        A term that the table lacks is tried as its parts. Failing that, one in Latin letters
+        passes through, and any other gets an empty row.
+        """
+        rows, columns, shares, passing = [], [], [], []
+        for row, term in enumerate(vocabulary):
+            parts = self.parts(term)
+            for part in parts:
+                rows.append(row)
+                columns.append(self.rows[part])
+                shares.append(len(part) / len(term))
+            passing.append([term] if not parts and _LATIN.fullmatch(term) else [])
+        shape = (len(vocabulary), len(self.sources))
+        translated = sparse.csr_array((shares, (rows, columns)), shape=shape) @ self.probabilities
+        used = np.unique(translated.indices)
+        names, passed = count(passing)
+        targets, merge = count([term] for term in [*(self.targets[j] for j in used), *names])
+        return targets, sparse.hstack([translated[:, used], passed], format="csr") @ merge
+
+    def parts(self, term: str) -> list[str]:
+        """The term if the table has it, else the longest known pieces of an unspaced word."""
+        if term in self.rows:
+            return [term]
+        found, start = [], 0 if _UNSPACED.fullmatch(term) else len(term)
+        while start < len(term):
+            pieces = (term[start : start + size] for size in range(_LONGEST_PART, 0, -1))
+            part = next((piece for piece in pieces if piece in self.rows), "")
+            found += [part] if part else []
+            start += len(part) or 1
+        return found
+
+    def known(self, vocabulary: Sequence[str]) -> Array:
+        """Which terms are translated, or need no translation: what coverage counts."""
+        sample = self.sources[:: len(self.sources) // 100 + 1]
+        names_stand_out = 2 * sum(map(str.isascii, sample)) < len(sample)
+        neutral = _LATIN.fullmatch if names_stand_out else str.isdigit
+        return np.array([bool(self.parts(term) or neutral(term)) for term in vocabulary], bool)
+
+    def translations(self, term: str) -> list[tuple[str, float]]:
+        """The likeliest first."""
+        targets, matrix = self.matrix([term])
+        pairs = [(targets[j], float(p)) for j, p in zip(matrix.indices, matrix.data, strict=True)]
+        return sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Tables by (source, target) language. `spellings[lang][term]` is a whole word for a stem."""
+
+    tables: Mapping[tuple[str, str], Table]
+    spellings: Mapping[str, Mapping[str, str]]
+    origin: str
+
+    def table(self, source: str | None, target: str | None) -> Table | None:
+        return self.tables.get((source or "", target or ""))
+
+    def spelling(self, term: str, lang: str) -> str:
+        return self.spellings.get(lang, {}).get(term, term)
+
+    def gloss(
+        self, term: str, source: str | None, target: str, prefer: Container[str] = ()
+    ) -> str | None:
+        """Whole words for a term. Of several translations, one in `prefer` comes first."""
+        table = self.table(source, target)
+        if table is None:
+            return None
+        glosses = []
+        for part in table.parts(term):
+            if table.glosses and table.glosses[table.rows[part]]:
+                glosses.append(table.glosses[table.rows[part]])
+            else:
+                ranked = [translation for translation, _ in table.translations(part)]
+                best = next((known for known in ranked if known in prefer), ranked[0])
+                glosses.append(self.spelling(best, target))
+        return " + ".join(glosses) or None
+
+    def state(self) -> State:
+        tables = [
+            {
+                "languages": pair,
+                "sources": table.sources,
+                "targets": table.targets,
+                "probabilities": table.probabilities,
+                "glosses": table.glosses,
+            }
+            for pair, table in self.tables.items()
+        ]
+        return {"tables": tables, "spellings": self.spellings, "origin": self.origin}
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        tables = {tuple(table.pop("languages")): Table(**table) for table in state["tables"]}
+        return cls(tables, state["spellings"], state["origin"])
+
+    def save(self, path: StrPath) -> None:
+        write_archive(path, "lexicon", FORMAT_VERSION, self.state())
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        return read_archive(path, "lexicon", FORMAT_VERSION, cls.from_state)
+
+
+def blend(lexicons: Sequence[Lexicon]) -> Lexicon:
+    """Each term's translations are the mean of those in the lexicons that know it."""
+    pairs = dict.fromkeys(pair for lexicon in lexicons for pair in lexicon.tables)
+    tables = {
+        pair: _mean([lexicon.tables[pair] for lexicon in lexicons if pair in lexicon.tables])
+        for pair in pairs
+    }
+    spellings: dict[str, dict[str, str]] = {}
+    for lexicon in reversed(lexicons):
+        for lang, words in lexicon.spellings.items():
+            spellings.setdefault(lang, {}).update(words)
+    return Lexicon(tables, spellings, " + ".join(lexicon.origin for lexicon in lexicons))
+
+
+def _mean(tables: Sequence[Table]) -> Table:
+    sources, rows = _merge(table.sources for table in tables)
+    targets, columns = _merge(table.targets for table in tables)
+    stacked = sparse.block_diag([table.probabilities for table in tables], format="csr")
+    glosses, places = [""] * len(sources), columns_of(sources)
+    for table in reversed(tables):
+        for source, gloss in zip(table.sources, table.glosses, strict=False):
+            glosses[places[source]] = gloss or glosses[places[source]]
+    return Table(sources, targets, row_shares((rows.T @ stacked @ columns).tocsr()), glosses)
+
+
+def _merge(vocabularies: Iterable[list[str]]) -> tuple[list[str], Sparse]:
+    return count([term] for vocabulary in vocabularies for term in vocabulary)

@@ -1,0 +1,1 @@
+"""The one analyzer, and the counts and weights made from its terms."""
