@@ -1,0 +1,1 @@
+"""The Classifier, its methods and its file."""

@@ -1,0 +1,74 @@
+"""What every fitted method offers to the Classifier."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, Self
+
+import numpy as np
+
+from isthmus._core.archive import State
+from isthmus._core.arrays import Array, Sparse
+
+NO_KNOWN_WORD = "no word of it is known to the model"
+
+_WORDS_SHOWN = 6
+
+
+class Evidence(NamedTuple):
+    """A term of the document that argued for its likeliest label."""
+
+    term: str
+    gloss: str | None
+    weight: float
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A row for each text. `reasons` has the rows with no answer; `misfits` those on no label."""
+
+    probabilities: Array
+    reasons: dict[int, str] = field(default_factory=dict)
+    misfits: Array | None = None
+    evidence: list[list[Evidence]] | None = None
+
+
+class Model(Protocol):
+    def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
+        """Score texts of one language. A row's result does not depend on the other rows."""
+
+    def state(self) -> State: ...
+
+    @classmethod
+    def from_state(cls, state: State) -> Self: ...
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A model, and what the summary and the report tell about its fitting.
+
+    `coverage[lang]` is the share of that language's words that the lexicon translated, and
+    `missed[lang]` the commonest of the rest, with their counts. `changed` counts the answers that
+    adaptation changed. Each of `rounds` has "changed" and, for IB, "objective" and "loss".
+    `needs` names what the model needs besides its file.
+    """
+
+    model: Model
+    labelled_languages: list[str]
+    bridges: list[str]
+    coverage: dict[str, float] = field(default_factory=dict)
+    missed: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
+    changed: int | None = None
+    rounds: list[dict[str, float]] = field(default_factory=list)
+    needs: list[str] = field(default_factory=list)
+
+
+def strongest(features: Sparse, weights: Array, answers: Array) -> list[list[tuple[int, float]]]:
+    """For each row of a linear model, the columns that argued most for its answer, and how much."""
+    found = []
+    for row, answer in enumerate(answers):
+        held = slice(*features.indptr[row : row + 2])
+        columns = features.indices[held]
+        pull = features.data[held] * (weights[columns, answer] - weights[columns].mean(axis=1))
+        best = np.argsort(-pull, kind="stable")[:_WORDS_SHOWN]
+        found.append([(int(columns[i]), float(pull[i])) for i in best if pull[i] > 0])
+    return found
