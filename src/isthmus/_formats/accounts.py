@@ -1,0 +1,95 @@
+"""Every row is accounted for, and can be given back with its answer beside it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from isthmus._core.errors import Error, log
+from isthmus._core.records import Document, Prediction, prediction_row
+from isthmus._formats.columns import as_text, column_key
+from isthmus._formats.entries import Row
+
+ANSWER_COLUMNS = ("id", "label", "confidence", "scores", "lang", "reason")
+
+_SHOWN = 5  # places named in a summary; the output has them all
+
+
+@dataclass(slots=True)
+class Tally:
+    """What was read, what was left unanswered and what was unreadable, and where."""
+
+    read: int = 0
+    unreadable: int = 0
+    problems: list[str] = field(default_factory=list)
+    labels: Counter[str] = field(default_factory=Counter)
+    reasons: Counter[str] = field(default_factory=Counter)
+    unanswered_ids: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, document: Document, answer: Prediction | None = None) -> None:
+        if document.problem:
+            self.unreadable += 1
+            self.problems = [*self.problems, document.problem][:_SHOWN]
+            return
+        self.read += 1
+        if answer and answer.label is not None:
+            self.labels[answer.label] += 1
+        elif answer:
+            self._unanswered(answer.reason or "no answer", 1, [str(document.id)])
+
+    def merge(self, later: "Tally") -> None:
+        self.read += later.read
+        self.unreadable += later.unreadable
+        self.problems = [*self.problems, *later.problems][:_SHOWN]
+        self.labels.update(later.labels)
+        for reason, count in later.reasons.items():
+            self._unanswered(reason, count, later.unanswered_ids[reason])
+
+    def _unanswered(self, reason: str, count: int, ids: list[str]) -> None:
+        self.reasons[reason] += count
+        self.unanswered_ids[reason] = [*self.unanswered_ids.get(reason, ()), *ids][:_SHOWN]
+
+    def readable(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """Count the documents as they pass, and hold back the unreadable ones."""
+        for document in documents:
+            self.add(document)
+            if not document.problem:
+                yield document
+
+    def check(self) -> None:
+        """Refuse input of which nothing at all could be read."""
+        if self.unreadable and not self.read:
+            raise Error(f"Nothing could be read. {self.problems[0]}")
+
+    def report(self, noun: str = "document") -> None:
+        """Log the counts, and the first places of each kind of trouble."""
+        parts = [f"Read {self.read:,} {noun}{'' if self.read == 1 else 's'}"]
+        if self.labels or self.reasons:
+            parts += [f"{self.labels.total():,} labelled", f"{self.reasons.total():,} unanswered"]
+        log.info(", ".join([*parts, f"{self.unreadable:,} unreadable."]))
+        for reason, count in self.reasons.most_common(_SHOWN):
+            ids = ", ".join(self.unanswered_ids[reason]) + (", ..." if count > _SHOWN else "")
+            log.info(f"  {count:,} unanswered ({ids}): {reason}")
+        for problem in self.problems:
+            log.warning(f"  Unreadable: {problem}")
+        if self.unreadable > _SHOWN:
+            log.warning(f"  ... and {self.unreadable - _SHOWN:,} more unreadable.")
+
+
+def answer_row(document: Document, answer: Prediction, *, keep_columns: bool = False) -> Row:
+    row = prediction_row(answer)
+    return with_columns(document.fields, row, ANSWER_COLUMNS) if keep_columns else row
+
+
+def with_columns(fields: Mapping[str, Any], row: Row, reserved: Iterable[str] = ()) -> Row:
+    """The input's columns, then `row`. An input's `label` becomes `input_label`, and so on."""
+    taken = {*row, *reserved}
+    kept = {}
+    for name, value in fields.items():
+        if column_key(name) == "id" and as_text(value).strip() in (row.get("id"), ""):
+            name = "id"
+        elif column_key(name) in taken or name.partition(".")[0] == "scores":
+            while (name := f"input_{name}") in fields:
+                pass
+        kept[name] = value
+    return kept | row

@@ -1,0 +1,162 @@
+"""Which columns hold the text, id, label and language, and their values as they were typed."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, time
+from functools import lru_cache
+from typing import NamedTuple
+
+from isthmus._core.errors import Error
+
+_TITLES = "title headline subject 标题 標題 题目 題目"
+# For each role, groups of usual names, best first. Two columns from one group are ambiguous.
+_USUAL = {
+    "text": (
+        "text",
+        "texts 文本 文字 文本内容 文本內容 texte texto 本文",
+        "content contents body fulltext bodytext 正文 内容 內容 全文",
+        "document article passage paragraph sentence review reviewtext comment commenttext message "
+        "tweet post 文章 文档 文檔 段落 句子 评论 評論 评论内容 評論內容 评价 評價 留言 新闻 新聞",
+        "abstract summary description 摘要 简介 簡介 描述",
+        _TITLES,
+    ),
+    "id": ("id", "docid documentid uid uuid 编号 編號", "序号 序號", "url 网址 網址 链接 連結"),
+    "label": (
+        "label",
+        "labels 标签 標籤 標簽",
+        "category class 类别 類別 分类 分類",
+        "topic aspect tag 主题 主題",
+    ),
+    "lang": ("lang", "language languagecode langcode 语言 語言 语种 語種"),
+}
+_RANKS = {
+    role: {name: rank for rank, group in enumerate(groups) for name in group.split()}
+    for role, groups in _USUAL.items()
+}
+_IGNORED = re.compile(r" \(\d+\)$|[\s_\-\ufeff\u200b]")  # " (2)" marks a repeated header
+
+
+class NoColumn(Error):
+    """A column is missing, or several could be meant."""
+
+
+def column_key(name: str) -> str:
+    """What ` Doc ID `, `doc_id` and `ＤＯＣＩＤ` have in common."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def find_column(names: Iterable[str], role: str, named: str | None = None) -> str | None:
+    """The column that the user `named`, else the usual one for "text", "id", "label" or "lang"."""
+    names = list(names)
+    if named is not None:
+        if (found := _named(names, named)) is None:
+            raise NoColumn(f"There is no column {named!r}. {_remedy(names, role)}")
+        return found
+    ranks = {name: _RANKS[role][key] for name in names if (key := column_key(name)) in _RANKS[role]}
+    best = [name for name, rank in ranks.items() if rank == min(ranks.values())]
+    if len(best) > 1:
+        either = " or ".join(map(repr, best))
+        raise NoColumn(f"The {role} could be in {either}. {_remedy(names, role)}")
+    return best[0] if best else None
+
+
+def _named(names: Sequence[str], wanted: str) -> str | None:
+    if wanted in names:
+        return wanted
+    return next((name for name in names if column_key(name) == column_key(wanted)), None)
+
+
+def _remedy(names: Sequence[str], role: str) -> str:
+    shown = ", ".join(repr(name[:40]) for name in names[:30]) or "none"
+    return f"The columns are: {shown}. Name the right one with --{role}-column."
+
+
+class Roles(NamedTuple):
+    text: tuple[str, ...]
+    id: str | None
+    label: str | None
+    lang: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    """The columns that the user named. With `optional`, a table without them has the usual ones."""
+
+    text: tuple[str, ...] = ()
+    id: str | None = None
+    label: str | None = None
+    lang: str | None = None
+    optional: bool = False
+    labelled: bool = True
+
+    @property
+    def named(self) -> list[str]:
+        return [name for name in (*self.text, self.id, self.label, self.lang) if name is not None]
+
+    @property
+    def numbered(self) -> bool:
+        """Columns named by number mean a table with no header."""
+        return bool(self.text) and all(name.isdecimal() for name in self.named)
+
+    def known(self, names: Iterable[str]) -> int:
+        """How many different columns these names stand for."""
+        wanted = set(map(column_key, self.named))
+        keys = {column_key(name) for name in names if len(name) < 200}
+        return sum(key in wanted or any(key in ranks for ranks in _RANKS.values()) for key in keys)
+
+    def text_rank(self, names: Iterable[str]) -> int | None:
+        """How surely these names include a text column: lower is surer, and None is not at all."""
+        ranks = _RANKS["text"] | dict.fromkeys(map(column_key, self.text), -1)
+        keys = (column_key(name) for name in names if len(name) < 200)
+        return min((ranks[key] for key in keys if key in ranks), default=None)
+
+    def roles(self, names: Iterable[str]) -> Roles:
+        return _roles(self, tuple(names))
+
+
+@lru_cache(maxsize=256)  # JSON rows each bring their own names, nearly always the same
+def _roles(columns: Columns, names: tuple[str, ...]) -> Roles:
+    def find(role: str, named: str | None) -> str | None:
+        absent = named is not None and columns.optional and _named(names, named) is None
+        return find_column(names, role, None if absent else named)
+
+    wanted = [name for name in columns.text if not columns.optional or _named(names, name)]
+    text = [find_column(names, "text", name) for name in wanted] or _usual_text(names)
+    return Roles(
+        tuple(name for name in text if name is not None),
+        find("id", columns.id),
+        find("label", columns.label) if columns.labelled else None,
+        find("lang", columns.lang),
+    )
+
+
+def _usual_text(names: Sequence[str]) -> list[str | None]:
+    """A column called `text` is all of the text. One such as `body` is joined to its title."""
+    body = find_column(names, "text")
+    if body is None:
+        raise NoColumn(f"There is no text column. {_remedy(names, 'text')}")
+    titles = [name for name in names if name != body and column_key(name) in _TITLES.split()]
+    return [*titles[:1], body] if _RANKS["text"][column_key(body)] > 1 else [body]
+
+
+def as_text(value: object) -> str:
+    """A value as its author typed it: 7 for a spreadsheet's 7.0, and nothing for a missing one."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case float() if value != value:
+            return ""
+        case float() if value.is_integer() and abs(value) < 1e18:
+            return str(int(value))
+        case bytes():
+            return value.decode(errors="replace")
+        case date() | time():
+            return value.isoformat()
+        case bool() | list() | tuple() | dict():
+            return json.dumps(value, ensure_ascii=False, default=as_text)
+    return str(value)

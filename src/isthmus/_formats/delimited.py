@@ -1,0 +1,110 @@
+"""CSV and its kin, with any usual separator."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from isthmus._core.limits import WHOLE_SIZE
+from isthmus._formats.columns import Columns
+from isthmus._formats.entries import Entry, Unreadable
+from isthmus._formats.tables import HEAD_ROWS, find_header, named_rows
+
+_SEPARATORS = ",\t;|，"
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+# A spreadsheet runs a cell that starts so, unless it is a plain number or follows an apostrophe.
+_FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)'*[=+\-@\t\r]")
+
+
+def guarded(cell: str) -> str:
+    """A cell that a spreadsheet will show as text. Reading takes the guard off again."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell, 1) else cell
+
+
+def starts_with_header(head: Sequence[str], columns: Columns) -> bool:
+    """Whether text of no stated format is a table: its first row names a text column."""
+    head = [line for line in head if line.strip()]
+    if columns.numbered or (head and _DECLARED.fullmatch(head[0])):
+        return True
+    rows = _preview(head, _separator(head, columns))
+    return any(
+        columns.text_rank(row) is not None and (position == 0 or columns.known(row) > 1)
+        for position, row in enumerate(rows[:5])
+    )
+
+
+def entries(lines: Iterator[str], columns: Columns) -> Iterator[Entry]:
+    csv.field_size_limit(max(csv.field_size_limit(), WHOLE_SIZE))
+    head = list(islice(lines, HEAD_ROWS))
+    if head and (declared := _DECLARED.fullmatch(head[0])):
+        separator, head[0] = declared[1], "\n"
+    else:
+        separator = _separator(head, columns)
+    grid = _grid(chain(head, lines), separator)
+    rows = _preview(head, separator)
+    if rows and not columns.numbered and len(rows[find_header(rows, columns)]) == 1:
+        # With one column, nobody quotes a comma.
+        grid = (
+            (place, [separator.join(cells)] if isinstance(cells, list) and cells else cells)
+            for place, cells in grid
+        )
+    return named_rows(grid, columns)
+
+
+def _preview(head: Sequence[str], separator: str) -> list[list[str]]:
+    """Each line by itself, so that one stray quote cannot hide the header."""
+    return [next(csv.reader([line[:10_000]], delimiter=separator), []) for line in head]
+
+
+def _separator(head: Sequence[str], columns: Columns) -> str:
+    """The one that gives the header most known names, and then most rows of the header's width."""
+
+    def merit(separator: str) -> tuple[int, bool, int]:
+        rows = _preview(head, separator) or [[]]
+        header = rows[find_header(rows, columns)]
+        known = 0 if columns.numbered else columns.known(header)
+        return known, len(header) > 1, sum(len(row) == len(header) > 1 for row in rows)
+
+    return max(_SEPARATORS, key=merit)
+
+
+def _grid(lines: Iterable[str], separator: str) -> Iterator[tuple[str, list[str] | Unreadable]]:
+    """Rows of cells. A quote left open costs its own line, and not the lines that it swallows."""
+    lines = iter(lines)
+    waiting: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := waiting.popleft() if waiting else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    number, read_again = 1, 0
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=separator, strict=True, skipinitialspace=False
+            ):
+                yield f"line {number}", [_unguarded(cell) for cell in cells]
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            yield f"line {number}", _loosely(taken[0], separator)
+            waiting.extendleft(reversed(taken[1:]))
+            number, read_again = number + 1, read_again + len(taken)
+            if read_again > 100 * number + 100_000 and read_again > 3 * len(taken):
+                raise Unreadable("its quotes do not pair up. Export the table again") from None
+            taken.clear()
+
+
+def _loosely(line: str, separator: str) -> list[str] | Unreadable:
+    """`"Yes," she said` is a cell of a table that quotes nothing."""
+    if line.count('"') % 2:
+        return Unreadable("a quote is opened and not closed. Close it, or take it out")
+    return line.rstrip("\r\n").split(separator)

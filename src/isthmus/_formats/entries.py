@@ -1,0 +1,46 @@
+"""What the reader of each format yields."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from isthmus._core.errors import Error
+from isthmus._core.limits import DOCUMENT_SIZE
+
+Row = dict[str, Any]
+
+
+class Unreadable(Error):
+    """Why a record, or the rest of a file, cannot be read. Whoever catches it adds where."""
+
+
+class Unparsed(NamedTuple):
+    """A row whose parsing is put off, so that a worker process can do it."""
+
+    parse: Callable[[Any], Row]
+    raw: bytes | str
+
+
+class Entry(NamedTuple):
+    """A record, and its place in its file in words, such as "line 7"."""
+
+    place: str
+    content: Row | Unparsed | Unreadable
+
+    @property
+    def size(self) -> int:
+        if isinstance(self.content, Unparsed):
+            return len(self.content.raw)
+        if isinstance(self.content, Unreadable):
+            return 0
+        return sum(len(value) for value in self.content.values() if isinstance(value, str))
+
+    def row(self) -> Row:
+        if isinstance(self.content, Unreadable):
+            raise self.content
+        if self.size > DOCUMENT_SIZE:
+            raise Unreadable(
+                f"it is longer than the limit of {DOCUMENT_SIZE:,} characters. Split it up"
+            )
+        if isinstance(self.content, Unparsed):
+            return self.content.parse(self.content.raw)
+        return self.content

@@ -1,0 +1,87 @@
+"""From what the user names (files, folders, patterns, `-`) to the files to read."""
+
+import glob
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from isthmus._core.atomic import StrPath
+from isthmus._core.errors import Error
+from isthmus._core.records import clean
+
+STDIN = "-"
+
+_SYSTEM_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "_success", "icon\r"}
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """`name` is for ids and messages. `path` is absolute, so that a worker elsewhere finds it."""
+
+    name: str
+    path: str
+    in_folder: bool = False
+    label: str | None = None
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name.lower().removesuffix(".gz")).suffix
+
+
+def find_files(sources: Iterable[StrPath]) -> list[File]:
+    """Every file that the sources name, in a fixed order."""
+    files = []
+    for source in sources:
+        if not isinstance(source, str | os.PathLike):
+            raise Error(f"An input is named by its path, not by a {type(source).__name__}.")
+        if source == STDIN:
+            files.append(File("stdin", STDIN))
+            continue
+        for path in _matches(os.fspath(source)):
+            found = list(_walk(path, None, frozenset())) if path.is_dir() else [_file(path)]
+            if not found:
+                raise Error(f"The folder {path} holds no files to read. Check the path.")
+            files += found
+    return files
+
+
+def _matches(source: str) -> list[Path]:
+    if source and os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a very long name)
+        return [Path(source)]
+    if "://" in source:
+        raise Error(f"{source} is an address. Download it first, and name the saved file.")
+    pattern = os.path.expanduser(source)  # noqa: PTH111
+    if matches := glob.glob(pattern, recursive=True):  # noqa: PTH207 (Path.glob is relative only)
+        paths = sorted(map(Path, matches))
+        # `**` matches the files inside a folder as well as the folder.
+        return [path for path in paths if "**" not in source or not path.is_dir()]
+    raise Error(f"There is no file or folder {source}. Check the path.")
+
+
+def _file(path: Path, in_folder: bool = False, label: str | None = None) -> File:
+    return File(clean(path.as_posix()), str(path.absolute()), in_folder, label)
+
+
+def _walk(folder: Path, label: str | None, above: frozenset[Path]) -> Iterator[File]:
+    if (real := folder.resolve()) in above:  # a link that leads back up
+        return
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise Error(f"Cannot open the folder {folder}: {error.strerror}.") from error
+    for path in paths:
+        if path.name.startswith((".", "~$")) or path.name.lower() in _SYSTEM_NAMES:
+            continue
+        if not path.is_dir():
+            yield _file(path, True, label)
+        elif not _holds_assets(path):
+            yield from _walk(path, label or path.name, above | {real})
+
+
+def _holds_assets(folder: Path) -> bool:
+    """A browser saves the scripts and pictures of `page.html` in `page_files`."""
+    page = folder.name.removesuffix("_files")
+    return page != folder.name and any(
+        folder.with_name(page + suffix).exists() for suffix in (".html", ".htm")
+    )

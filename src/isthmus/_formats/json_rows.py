@@ -1,0 +1,127 @@
+"""JSON Lines, and JSON in the shapes that programs export."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from isthmus._core.limits import JSON_DEPTH, WHOLE_SIZE
+from isthmus._formats.columns import Columns
+from isthmus._formats.entries import Entry, Row, Unparsed, Unreadable
+
+# Unlike orjson, this takes what Python itself writes: NaN, long integers and lone surrogates.
+_DECODER = json.JSONDecoder(strict=False)
+_SPACE = re.compile(r"[\s\ufeff\x1a]*")
+_TOO_DEEP = f"it is nested deeper than the limit of {JSON_DEPTH} levels"
+
+
+def entries(lines: Iterator[str], columns: Columns) -> Iterator[Entry]:
+    """Whatever the suffix says, the first lines show whether a line is a record."""
+    head: list[str] = []
+    filled: list[str] = []
+    while len(filled) < 3 and (line := next(lines, "")):
+        head.append(line)
+        if not _SPACE.fullmatch(line):
+            filled.append(line)
+    if _a_record_a_line(filled, columns):
+        for number, line in enumerate(chain(head, lines), 1):
+            if not _SPACE.fullmatch(line):
+                yield Entry(f"line {number}", Unparsed(_parse_line, line))
+    else:
+        items = (item for value in _values(chain(head, lines)) for item in _items(value, columns))
+        for number, item in enumerate(items, 1):
+            yield Entry(f"item {number}", _row(item))
+
+
+def _a_record_a_line(head: list[str], columns: Columns) -> bool:
+    if len(head) < 2 or head[0].strip() in ("[", "{") or head[0].lstrip().startswith("["):
+        return False
+    return any(line.lstrip()[0] == "{" and line.rstrip()[-1] == "}" for line in islice(head, 2))
+
+
+def _parse_line(line: str) -> Row:
+    try:
+        row = _row(_DECODER.decode(line.strip("\ufeff\r\n")))
+    except RecursionError:
+        raise Unreadable(_TOO_DEEP) from None
+    except ValueError as error:
+        raise Unreadable(f"it is not valid JSON ({_fault(error)})") from None
+    if isinstance(row, Unreadable):
+        raise row
+    return row
+
+
+def _fault(error: ValueError) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        line = f"line {error.lineno}, " if error.lineno > 1 else ""
+        return f"{error.msg.removesuffix(' at')} at {line}column {error.colno}"
+    return "a number is too long"
+
+
+def _values(lines: Iterable[str]) -> Iterator[Any]:
+    """One value, or several in a row as `jq` prints them."""
+    pieces, length = [], 0
+    for line in lines:
+        pieces.append(line)
+        if (length := length + len(line)) > WHOLE_SIZE:
+            raise Unreadable(
+                f"it is longer than the limit of {WHOLE_SIZE:,} characters. Save it as JSON Lines"
+            )
+    text, position = "".join(pieces), 0
+    pieces.clear()
+    while (space := _SPACE.match(text, position)) and space.end() < len(text):
+        try:
+            value, position = _DECODER.raw_decode(text, space.end())
+        except RecursionError:
+            raise Unreadable(_TOO_DEEP) from None
+        except ValueError as error:
+            raise Unreadable(f"it is not valid JSON ({_fault(error)})") from None
+        yield value
+
+
+def _items(value: Any, columns: Columns) -> list[Any]:
+    """The records in an array, a wrapper such as {"data": [...]}, or a data frame's export."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    parts = list(value.values())
+    if isinstance(value.get("columns"), list) and _all(value.get("data"), list):
+        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
+    if columns.known(value):
+        if _all(parts, dict) and all(part.keys() == parts[0].keys() for part in parts):
+            return [{name: part[key] for name, part in value.items()} for key in parts[0]]
+        if _all(parts, list) and len(set(map(len, parts))) == 1 and not _all(parts[0], dict):
+            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    tables = [part for part in parts if _all(part, dict) and columns.known(part[0])]
+    rank = columns.text_rank(name for name, part in value.items() if isinstance(part, str))
+    if rank is not None and (rank < 3 or not tables):  # a wrapper may have a title or a message
+        return [value]
+    if tables:
+        return list(chain.from_iterable(tables))
+    if _all(parts, dict) and all(columns.text_rank(part) is not None for part in parts):
+        if len(parts) > 1:
+            return [{"id": key} | part for key, part in value.items()]
+    inner = [part for part in parts if isinstance(part, list | dict)]
+    return _items(inner[0], columns) if len(inner) == 1 and not columns.known(value) else [value]
+
+
+def _all(values: Any, kind: type) -> bool:
+    return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
+
+
+def _row(value: Any) -> Row | Unreadable:
+    if isinstance(value, str):
+        return {"text": value}
+    if not isinstance(value, dict):
+        return Unreadable('it is not a JSON object, such as {"text": "..."}')
+    level = [value]
+    for _ in range(JSON_DEPTH):
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, dict | list)
+        ]
+        if not level:
+            return value
+    return Unreadable(_TOO_DEEP)

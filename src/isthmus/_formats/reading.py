@@ -1,0 +1,179 @@
+"""From files to documents, in two steps, so that other processes can take the second."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, NamedTuple
+
+from isthmus._core.atomic import StrPath
+from isthmus._core.errors import Error
+from isthmus._core.records import Document
+from isthmus._formats.columns import Columns, NoColumn, as_text
+from isthmus._formats.entries import Entry, Row, Unreadable
+from isthmus._formats.files import File, find_files
+from isthmus._formats.recognition import FORMATS, open_entries
+from isthmus._formats.streams import Decoding
+
+_PATIENCE = 100  # rows without the text column, before the fault is taken to be the whole file's
+_USUAL = Columns()
+
+
+class Record(NamedTuple):
+    """The `number`th record of a file, not yet parsed. It is cheap to make and to pickle."""
+
+    file: File
+    number: int
+    entry: Entry
+    columns: Columns
+    strict: bool
+
+    def document(self) -> Document:
+        fallback = f"{self.file.name}:{self.number}" if self.entry.place else self.file.name
+        try:
+            row = self.entry.row()
+            roles = self.columns.roles(row)
+            text = "\n\n".join(filter(None, (_cell(row, name, "\n") for name in roles.text)))
+            return Document(
+                text,
+                id=_cell(row, roles.id).strip() or fallback,
+                label=_cell(row, roles.label).strip() or self.file.label,
+                lang=_cell(row, roles.lang).strip() or None,
+                fields=row,
+            )
+        except (Unreadable, NoColumn) as error:
+            problem = _problem(self.file, self.entry.place, error)
+            if self.strict:
+                raise Error(problem) from error
+            return Document("", id=fallback, problem=problem)
+
+
+def _cell(row: Row, name: str | None, joint: str = ", ") -> str:
+    value = None if name is None else row[name]
+    return joint.join(map(as_text, value)) if isinstance(value, list) else as_text(value)
+
+
+def _problem(file: File, place: str, error: Error) -> str:
+    where = f"{file.name}, {place}" if place else file.name
+    return f"{where}: {str(error).removesuffix('.')}."
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """The options of `read`."""
+
+    columns: Columns = _USUAL
+    decoding: Decoding = Decoding()  # noqa: RUF009 (frozen)
+    format: str | None = None
+    strict: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        text: str | Sequence[str] | None = None,
+        id: str | None = None,
+        label: str | None = None,
+        lang: str | None = None,
+        encoding: str | None = None,
+        format: str | None = None,
+        strict: bool = False,
+    ) -> "Reader":
+        if format is not None and format not in FORMATS:
+            raise Error(f"There is no format {format!r}. Choose from: {', '.join(FORMATS)}.")
+        texts = (text,) if isinstance(text, str) else tuple(text or ())
+        return cls(Columns(texts, id, label, lang), Decoding(encoding), format, strict)
+
+    def where_fitting(self) -> "Reader":
+        """For options shared by unlike inputs: each applies only to the files that it fits."""
+        return replace(
+            self,
+            columns=replace(self.columns, optional=True),
+            decoding=replace(self.decoding, or_unicode=True),
+        )
+
+    def unlabelled(self) -> "Reader":
+        return replace(self, columns=replace(self.columns, label=None, labelled=False))
+
+    def documents(self, files: Sequence[File]) -> Iterator[Document]:
+        return map(Record.document, self.records(files))
+
+    def records(self, files: Sequence[File]) -> Iterator[Record]:
+        for file in files:
+            yield from self.file_records(file, alone=len(files) == 1)
+
+    def file_records(self, file: File, *, alone: bool = False) -> Iterator[Record]:
+        """Damage ends the file with a record that says so, unless it leaves nothing to read."""
+        number, place = 0, ""
+        try:
+            own, entries = open_entries(file, self.format, self.columns, self.decoding)
+            columns = self.columns if own else _USUAL
+            for entry in _checked(entries, columns) if own else entries:
+                number, place = number + 1, f"after {entry.place}"
+                yield Record(file, number, entry, columns, self.strict)
+        except (Unreadable, NoColumn) as error:
+            mistaken = isinstance(error, NoColumn) and not file.in_folder
+            if mistaken or (alone and not number):
+                raise Error(_problem(file, place, error)) from error
+            yield Record(file, number + 1, Entry(place, Unreadable(error)), _USUAL, self.strict)
+
+
+def _checked(entries: Iterator[Entry], columns: Columns) -> Iterator[Entry]:
+    """The same entries, once one of the first has shown that the columns can be found."""
+    head: list[Entry] = []
+    fault: NoColumn | None = None
+    for entry in entries:
+        head.append(entry)
+        try:
+            columns.roles(entry.row())
+        except Unreadable:
+            pass
+        except NoColumn as error:
+            fault = fault or error
+        else:
+            fault = None
+            break
+        if len(head) == _PATIENCE:
+            break
+    if fault:
+        raise fault
+    return chain(head, entries)
+
+
+def read(
+    *sources: StrPath,
+    text: str | Sequence[str] | None = None,
+    id: str | None = None,
+    label: str | None = None,
+    lang: str | None = None,
+    encoding: str | None = None,
+    format: str | None = None,
+    strict: bool = False,
+) -> Iterator[Document]:
+    """Stream one `Document` for each row or page of the sources, in order.
+
+    A source is a file, a folder, a glob pattern, or "-" for standard input. `text`, `id`, `label`
+    and `lang` name columns that do not have a usual name; several text columns are joined.
+    `encoding` and `format` overrule detection. A record that cannot be read becomes a document
+    with no text whose `problem` says where and why; with `strict` it raises `Error`.
+    """
+    reader = Reader.of(
+        text=text, id=id, label=label, lang=lang, encoding=encoding, format=format, strict=strict
+    )
+    return reader.documents(find_files(sources))
+
+
+def read_rows(source: StrPath, *, encoding: str | None = None) -> Iterator[dict[str, Any]]:
+    """The rows of any table, with no text column needed. One that is unreadable is an error."""
+    return _rows(find_files([source]), Decoding(encoding))
+
+
+def _rows(files: Iterable[File], decoding: Decoding) -> Iterator[Row]:
+    for file in files:
+        place = ""
+        try:
+            for entry in open_entries(file, None, _USUAL, decoding)[1]:
+                place = entry.place
+                yield entry.row()
+                place = f"after {place}"
+        except Unreadable as error:
+            raise Error(_problem(file, place, error)) from error

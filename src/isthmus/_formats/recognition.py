@@ -1,0 +1,109 @@
+"""Which format a file is in, and so which reader gets it."""
+
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from isthmus._core.limits import DOCUMENT_SIZE, WHOLE_SIZE
+from isthmus._formats import delimited, json_rows, parquet, streams
+from isthmus._formats.columns import Columns
+from isthmus._formats.entries import Entry, Row, Unparsed, Unreadable
+from isthmus._formats.files import File
+from isthmus._formats.pages import page_text
+from isthmus._formats.streams import Decoding
+
+FORMATS = ("csv", "tsv", "jsonl", "json", "xlsx", "parquet", "html", "warc", "lines", "document")
+
+_SUFFIXES = {
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), "csv"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson", ".jl"), "json"),
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), "html"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".ods"), "xlsx"),
+    **dict.fromkeys((".warc", ".wet"), "warc"),
+    ".parquet": "parquet",
+}
+_SIGNATURES = {
+    b"PK\x03\x04": "xlsx",
+    b"\xd0\xcf\x11\xe0": "xlsx",
+    b"PAR1\x15": "parquet",
+    b"WARC/1.": "warc",
+    b"WARC/0.": "warc",
+}
+_LATER = (".pdf", ".doc", ".docx", ".odt", ".rtf")
+_PACKED = (b"\xfd7zXZ", b"BZh91AY", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
+_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body|\?xml|!--)", re.IGNORECASE)
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"')
+
+
+def open_entries(
+    file: File, format: str | None, columns: Columns, decoding: Decoding
+) -> tuple[bool, Iterator[Entry]]:
+    """Whether the file's columns are the user's own, and its records."""
+    source = streams.blocks(file)
+    first = next(source, b"")
+    source = chain([first], source)
+    if format and columns.optional and file.suffix in _SUFFIXES:
+        format = None
+    match format or _recognised(file, first):
+        case "xlsx":
+            from isthmus._formats import workbooks
+
+            return True, workbooks.entries(streams.whole(source, WHOLE_SIZE), columns, file.name)
+        case "parquet" if Path(file.path).is_file() and not file.name.lower().endswith(".gz"):
+            return True, parquet.entries(file.path)
+        case "parquet":
+            return True, parquet.entries(io.BytesIO(streams.whole(source, WHOLE_SIZE)))
+        case "warc":
+            from isthmus._formats import crawls
+
+            return False, crawls.entries(source, decoding)
+        case "html" | "document" as kind:
+            parse = partial(_whole_file, file.name, decoding, kind == "html")
+            return False, iter([Entry("", Unparsed(parse, streams.whole(source, DOCUMENT_SIZE)))])
+        case kind:
+            return _text_entries(streams.lines(source, decoding, file.name), kind, columns)
+
+
+def _recognised(file: File, first: bytes) -> str | None:
+    """What a file starts with is surer than its name."""
+    if file.suffix in _LATER or first.startswith((b"%PDF-", b"{\\rtf")):
+        raise Unreadable("PDF and Word files are not read yet. Save it as text or HTML")
+    if first.startswith(_PACKED) or first[257:263] in (b"ustar\0", b"ustar "):
+        raise Unreadable("it is an archive, and only gzip is unpacked here. Unpack it first")
+    for signature, kind in _SIGNATURES.items():
+        if first.startswith(signature):
+            return kind
+    if file.suffix in _SUFFIXES:
+        return _SUFFIXES[file.suffix]
+    if _HTML.match(first):
+        return "html"
+    return "document" if file.in_folder else None
+
+
+def _text_entries(
+    lines: Iterator[str], kind: str | None, columns: Columns
+) -> tuple[bool, Iterator[Entry]]:
+    if kind is None:
+        head = list(islice(lines, 10))
+        lines = chain(head, lines)
+        if _JSON.match("".join(line[:100] for line in head)):
+            kind = "json"
+        elif delimited.starts_with_header(head, columns):
+            kind = "csv"
+    if kind in ("json", "jsonl"):
+        return True, json_rows.entries(lines, columns)
+    if kind in ("csv", "tsv"):
+        return True, delimited.entries(lines, columns)
+    return False, (
+        Entry(f"line {number}", {"text": line.rstrip("\r\n")})
+        for number, line in enumerate(lines, 1)
+        if line.strip(" \t\r\n\x1a")
+    )
+
+
+def _whole_file(name: str, decoding: Decoding, is_page: bool, data: bytes) -> Row:
+    text = decoding.text(data)
+    return {"id": name, "text": page_text(text) if is_page else text}

@@ -1,0 +1,58 @@
+"""Rows set aside on disk, because a table's header depends on its last row as well as its first."""
+
+import pickle
+from collections.abc import Iterator, Mapping, Sequence
+from typing import IO, Any
+
+from isthmus._formats.entries import Row
+
+
+class Spool:
+    """`file` is a nameless temporary file, so no pickle is ever read but this object's own."""
+
+    def __init__(self, file: IO[bytes], declared: Sequence[str]) -> None:
+        self._file, self._declared = file, list(declared)
+        self._types: dict[str, set[type]] = {}
+        self._keys: dict[str, dict[str, Any]] = {name: {} for name in declared}
+        self._length = 0
+
+    def add(self, row: Mapping[str, Any]) -> None:
+        for name, value in row.items():
+            types = self._types.setdefault(name, set())
+            if isinstance(value, dict) and name in self._keys:
+                self._keys[name].update(value)
+            elif value is not None:
+                types.add(str if type(value) is int and abs(value) >> 63 else type(value))
+        pickle.dump(dict(row), self._file)
+        self._length += 1
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Row]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self._length))
+
+    @property
+    def columns(self) -> list[str]:
+        """Undeclared columns, then declared ones. The first declared, an id, keeps its place."""
+        leading = [name for name in self._types if name not in self._declared[1:]]
+        return list(dict.fromkeys([*leading, *self._declared]))
+
+    def keys(self, column: str) -> list[str]:
+        """Those of a declared column that holds mappings, such as `scores`."""
+        return list(self._keys.get(column, ()))
+
+    def types(self, column: str) -> frozenset[type]:
+        return frozenset(self._types.get(column, ()))
+
+    def grid(self) -> Iterator[list[Any]]:
+        """A header and rows of cells. A mapping is spread over columns such as `scores.sport`."""
+        paths = [(name, key) for name in self.columns for key in self.keys(name) or [None]]
+        yield [name if key is None else f"{name}.{key}" for name, key in paths]
+        for row in self:
+            cells = (
+                row.get(name) if key is None else (row.get(name) or {}).get(key)
+                for name, key in paths
+            )
+            yield [None if cell == {} else cell for cell in cells]

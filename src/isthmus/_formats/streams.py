@@ -1,0 +1,182 @@
+"""A file's bytes, unpacked, and its lines, decoded."""
+
+import codecs
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any, cast
+
+from isthmus._core.errors import Error, log
+from isthmus._core.limits import EXPANSION, EXPANSION_FREE_BYTES, WHOLE_SIZE
+from isthmus._formats.entries import Unreadable
+from isthmus._formats.files import STDIN, File
+
+_BLOCK = 1 << 16
+# What spreadsheets and web servers write. Each rarer candidate makes short files harder to tell.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949", "cp874", "koi8-r", "iso8859-2"),
+    *(f"cp{page}" for page in range(1250, 1259)),
+)
+# What Windows really writes under these names.
+_AS_WRITTEN = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "big5hkscs": "cp950"}
+# No decoder yields a lone surrogate, so it tells a bad byte from a U+FFFD that is in the text.
+_BAD_BYTE = "\udcff"
+codecs.register_error("isthmus", lambda error: (_BAD_BYTE, cast(UnicodeDecodeError, error).end))
+
+
+@dataclass(frozen=True, slots=True)
+class Decoding:
+    """How bytes become text. `named` is the user's word; `or_unicode` lets UTF files overrule it."""
+
+    named: str | None = None
+    or_unicode: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.named or "utf-8")
+        except LookupError:
+            raise Error(
+                f"There is no encoding {self.named!r}. Try utf-8, gb18030, big5, utf-16 or cp1252."
+            ) from None
+
+    def encoding(self, sample: bytes) -> str:
+        named = self.named and codecs.lookup(self.named).name
+        named = named if named == "big5hkscs" else _AS_WRITTEN.get(named or "", named)
+        if named and not self.or_unicode:
+            return named
+        import chardet
+
+        found = chardet.detect(
+            sample,
+            max_bytes=max(len(sample), 1),
+            include_encodings=_ENCODINGS,
+            prefer_superset=True,
+            compat_names=False,
+        )["encoding"]
+        if named and not (found or "").startswith("utf"):
+            return named
+        if found is None:
+            raise Unreadable("it is not text. If it is, name its encoding with --encoding")
+        return _AS_WRITTEN.get(found, found)
+
+    def text(self, data: bytes) -> str:
+        return data.decode(self.encoding(data), "replace").removeprefix("\ufeff")
+
+
+class Stream(io.RawIOBase):
+    """Blocks of bytes as a file object, for the libraries that want one."""
+
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        self._blocks, self._rest, self._position = iter(blocks), b"", 0
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or next(self._blocks, b"")
+        part, self._rest = self._rest[: len(buffer)], self._rest[len(buffer) :]
+        buffer[: len(part)] = part
+        self._position += len(part)
+        return len(part)
+
+
+def blocks(file: File) -> Iterator[bytes]:
+    """The file's bytes, gunzipped if need be."""
+    try:
+        with (
+            nullcontext(sys.stdin.buffer) if file.path == STDIN else Path(file.path).open("rb") as f
+        ):
+            first = f.read(_BLOCK)
+            stored = chain([first], iter(partial(f.read, _BLOCK), b""))
+            yield from _gunzipped(Stream(stored)) if first.startswith(b"\x1f\x8b") else stored
+    except EOFError as error:
+        raise Unreadable("the gzip data is cut off. Copy or download the file again") from error
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise Unreadable("the gzip data is damaged. Copy or download the file again") from error
+    except OSError as error:
+        raise Unreadable(f"it cannot be opened: {error.strerror}") from error
+
+
+def _gunzipped(packed: Stream) -> Iterator[bytes]:
+    with gzip.GzipFile(fileobj=io.BufferedReader(packed)) as unpacked:
+        block = bytearray()
+        try:
+            # Unlike read, read1 hands over what came before a cut.
+            while piece := unpacked.read1(_BLOCK):
+                if unpacked.tell() > max(EXPANSION_FREE_BYTES, EXPANSION * packed.tell()):
+                    raise Unreadable(
+                        f"it expands past the limit of {EXPANSION} times its size. "
+                        "If you trust it, unpack it first"
+                    )
+                block += piece
+                if len(block) >= _BLOCK:
+                    yield bytes(block)
+                    block.clear()
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            if block:
+                yield bytes(block)
+            raise
+        yield bytes(block)
+
+
+def whole(source: Iterable[bytes], limit: int) -> bytes:
+    data = bytearray()
+    for block in source:
+        data += block
+        if len(data) > limit:
+            raise Unreadable(f"it is larger than the limit of {limit:,} bytes. Split it up")
+    return bytes(data)
+
+
+def lines(source: Iterable[bytes], decoding: Decoding, name: str) -> Iterator[str]:
+    """Lines with their ends, which may be LF, CRLF or CR."""
+    pieces: list[str] = []
+    length = 0
+    for text in _decoded(iter(source), decoding, name):
+        pieces.append(text)
+        length += len(text)
+        if "\n" in text or "\r" in text:
+            found = io.StringIO("".join(pieces), newline="").readlines()
+            # The last line may go on in the next block, if only with the LF of a CRLF.
+            pieces = [] if found[-1].endswith("\n") else [found.pop()]
+            length = sum(map(len, pieces))
+            yield from found
+        elif length > WHOLE_SIZE:
+            raise Unreadable(f"a line is longer than the limit of {WHOLE_SIZE:,} characters")
+    yield from io.StringIO("".join(pieces), newline="")
+
+
+def _decoded(source: Iterator[bytes], decoding: Decoding, name: str) -> Iterator[str]:
+    # Leading ASCII reads the same in every encoding, and so says nothing about which this is.
+    for block in source:
+        if not block.isascii() or b"\0" in block:
+            break
+        yield block.decode("ascii")
+    else:
+        return
+    if len(block) >= _BLOCK and block[: -_BLOCK // 8].isascii():  # too little to go by
+        block += next(source, b"")
+    encoding = decoding.encoding(block)
+    if not decoding.named and not encoding.startswith("utf"):
+        log.info(f"Reading {name} as {encoding}. If that is wrong, name another with --encoding.")
+    warned = False
+    for number, text in enumerate(codecs.iterdecode(chain([block], source), encoding, "isthmus")):
+        if not warned and _BAD_BYTE in text:
+            warned = True
+            log.warning(
+                f"{name} holds bytes that are not valid {encoding}, and are read as \ufffd. "
+                f"If it has another encoding, name it with --encoding."
+            )
+        text = text.replace(_BAD_BYTE, "\ufffd")
+        yield text if number else text.removeprefix("\ufeff")
