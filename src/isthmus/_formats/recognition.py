@@ -10,9 +10,9 @@ from pathlib import Path
 from isthmus._core.limits import DOCUMENT_SIZE, WHOLE_SIZE
 from isthmus._formats import delimited, json_rows, parquet, streams
 from isthmus._formats.columns import Columns
-from isthmus._formats.entries import Entry, Row, Unparsed, Unreadable
+from isthmus._formats.entries import Entry, Unparsed, Unreadable
 from isthmus._formats.files import File
-from isthmus._formats.pages import page_text
+from isthmus._formats.pages import page_row
 from isthmus._formats.streams import Decoding
 
 FORMATS = ("csv", "tsv", "jsonl", "json", "xlsx", "parquet", "html", "warc", "lines", "document")
@@ -59,9 +59,9 @@ def open_entries(
         case "warc":
             from isthmus._formats import crawls
 
-            return False, crawls.entries(source, decoding)
+            return False, crawls.entries(source, decoding, file.name)
         case "html" | "document" as kind:
-            parse = partial(_whole_file, file.name, decoding, kind == "html")
+            parse = partial(page_row, file.name, decoding, kind == "html")
             return False, iter([Entry("", Unparsed(parse, streams.whole(source, DOCUMENT_SIZE)))])
         case kind:
             return _text_entries(streams.lines(source, decoding, file.name), kind, columns)
@@ -102,8 +102,3 @@ def _text_entries(
         for number, line in enumerate(lines, 1)
         if line.strip(" \t\r\n\x1a")
     )
-
-
-def _whole_file(name: str, decoding: Decoding, is_page: bool, data: bytes) -> Row:
-    text = decoding.text(data)
-    return {"id": name, "text": page_text(text) if is_page else text}
