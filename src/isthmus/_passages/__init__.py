@@ -1,0 +1,1 @@
+"""Cut documents into passages, and search them."""
