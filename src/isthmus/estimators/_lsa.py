@@ -12,15 +12,11 @@ from sklearn.utils.extmath import randomized_svd
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from isthmus._core.arrays import Array, Sparse, unit_rows, with_data
+from isthmus._text.counts import document_frequency
 from isthmus.estimators._base import check_count
 
 # A singular value this far below the largest is rounding error: the matrix has no such dimension.
 RANK_TOLERANCE = 1e-10
-
-
-def document_frequencies(counts: Sparse) -> Array:
-    """How many documents hold each term. A fractional count is that fraction of a document."""
-    return with_data(counts, np.minimum(counts.data, 1)).sum(axis=0)
 
 
 @dataclass(frozen=True)
@@ -36,7 +32,7 @@ class Okapi:
     @classmethod
     def of(cls, counts: Sparse, *, k1: float = 1.2, b: float = 0.75) -> Self:
         mean_length = float(counts.sum() / counts.shape[0]) or 1.0
-        return cls(counts.shape[0], document_frequencies(counts), mean_length, k1, b)
+        return cls(counts.shape[0], document_frequency(counts), mean_length, k1, b)
 
     def weigh(self, counts: Sparse, lengths: Array | None = None) -> Sparse:
         """idf tf (k1 + 1) / (tf + k1 (1 - b + b length / mean length)), with tf never rounded."""

@@ -1,0 +1,93 @@
+"""What `ib`, `nb`, `svm` and `tsvm` leave: a lexicon, and a linear model in one language."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from isthmus._bridges.lexicon import Lexicon
+from isthmus._classify.model import Evidence, Scores, strongest
+from isthmus._classify.translation import counted, translation_into, unbridged, unknown_rows
+from isthmus._core.archive import State
+from isthmus._core.arrays import Array, Sparse, softmax, unit_rows, with_data
+from isthmus._text.counts import columns_of
+
+# From scores to probabilities. Neither changes an answer; larger makes each look surer.
+LIKELIHOOD_SHARPNESS = 1.0
+MARGIN_SHARPNESS = 4.0
+
+
+def tf_idf(counts: Sparse, idf: Array) -> Sparse:
+    return unit_rows(with_data(counts, counts.data * idf[counts.indices]))
+
+
+class Linear(NamedTuple):
+    """Weights of shape (terms, labels), on raw counts or, given `idf`, on unit-length TF-IDF."""
+
+    weights: Array
+    bias: Array
+    idf: Array | None
+
+    def scores(self, counts: Sparse) -> Array:
+        return (counts if self.idf is None else tf_idf(counts, self.idf)) @ self.weights + self.bias
+
+    def sharpness(self, counts: Sparse) -> Array | float:
+        if self.idf is not None:
+            return MARGIN_SHARPNESS
+        # A text's words are far from independent: taken so, every answer would look certain.
+        return LIKELIHOOD_SHARPNESS / np.sqrt(np.maximum(counts.sum(axis=1), 1))[:, None]
+
+
+@dataclass(frozen=True)
+class TranslatedModel:
+    """`languages` were labelled, and need no table; `lexicon` leads from others into the first."""
+
+    languages: list[str]
+    lexicon: Lexicon
+    vocabulary: list[str]
+    linear: Linear
+
+    def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
+        pivot, linear = self.languages[0], self.linear
+        table = self.lexicon.table(lang, pivot)
+        if table is None and lang not in self.languages:
+            return unbridged(len(texts), len(linear.bias), lang)
+        terms, counts = counted(texts, lang)
+        translation = translation_into(self._columns, table, terms)
+        translated = counts @ translation
+        scores = linear.scores(translated)
+
+        evidence = None
+        if explain:
+            weights = linear.weights if linear.idf is None else linear.weights * linear.idf[:, None]
+            evidence = [
+                [
+                    Evidence(terms[j], self.lexicon.gloss(terms[j], lang, pivot, self._columns), w)
+                    for j, w in row
+                ]
+                for row in strongest(counts, translation @ weights, scores.argmax(axis=1))
+            ]
+        probabilities = softmax(scores * linear.sharpness(translated))
+        return Scores(probabilities, unknown_rows(translated), scores.max(axis=1) < 0, evidence)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return columns_of(self.vocabulary)
+
+    def state(self) -> State:
+        return {
+            "languages": self.languages,
+            "lexicon": self.lexicon.state(),
+            "vocabulary": self.vocabulary,
+            "linear": self.linear._asdict(),
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        linear = Linear(**state["linear"])
+        if linear.weights.shape != (len(state["vocabulary"]), len(linear.bias)):
+            raise ValueError("the weights do not fit the vocabulary")
+        lexicon = Lexicon.from_state(state["lexicon"])
+        return cls(state["languages"], lexicon, state["vocabulary"], linear)

@@ -1,0 +1,106 @@
+"""What both papers' methods do to cross languages: count each, and translate the counts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from isthmus._bridges.lexicon import Table
+from isthmus._classify.coverage import coverage
+from isthmus._classify.model import NO_KNOWN_WORD, Scores
+from isthmus._core.arrays import Sparse
+from isthmus._core.errors import Error, log
+from isthmus._core.mapping import batches, current_map
+from isthmus._core.records import Document
+from isthmus._text.analyzer import terms
+from isthmus._text.counts import count, count_known
+from isthmus._text.language import main_languages
+
+CHUNK = 2_000  # documents sent to a worker at once: memory against the cost of merging vocabularies
+
+
+class Counted(NamedTuple):
+    """Texts of one language as term counts, one row each."""
+
+    vocabulary: list[str]
+    counts: Sparse
+
+    def rows(self, chosen: object) -> "Counted":
+        return Counted(self.vocabulary, self.counts[chosen])
+
+
+def counted(texts: Iterable[str], lang: str | None) -> Counted:
+    return Counted(*count(terms(text, lang) for text in texts))
+
+
+def by_language(documents: Iterable[Document]) -> dict[str, list[Document]]:
+    groups = defaultdict(list)
+    for document in documents:
+        groups[document.lang or ""].append(document)
+    return dict(groups)
+
+
+def count_documents(documents: Iterable[Document], lang: str) -> Counted:
+    """The same as `counted`, spread over the current map."""
+    chunks = batches((document.text for document in documents), CHUNK)
+    return stacked(list(current_map()(partial(counted, lang=lang), chunks)))
+
+
+def stacked(parts: Sequence[Counted]) -> Counted:
+    """All the rows, over one vocabulary."""
+    if len(parts) <= 1:
+        return parts[0] if parts else Counted([], sparse.csr_array((0, 0)))
+    vocabulary, merge = count([term] for part in parts for term in part.vocabulary)
+    diagonal = sparse.block_diag([part.counts for part in parts], format="csr")
+    return Counted(vocabulary, diagonal @ merge)
+
+
+def translator(table: Table | None, vocabulary: list[str]) -> tuple[list[str], Sparse]:
+    """Like `Table.matrix`. With no table, every term stays as it is."""
+    if table is None:
+        return vocabulary, sparse.eye_array(len(vocabulary), format="csr")
+    return table.matrix(vocabulary)
+
+
+def translation_into(
+    columns: Mapping[str, int], table: Table | None, vocabulary: list[str]
+) -> Sparse:
+    """p(column | term) for each term of `vocabulary`."""
+    targets, matrix = translator(table, vocabulary)
+    return matrix @ count_known(([term] for term in targets), columns)
+
+
+def check_bridged(
+    target: Sequence[Document], bridged: Collection[str], labelled: Sequence[str]
+) -> None:
+    """Refuse a target that cannot be reached at all, and warn of a large part that cannot."""
+    languages = main_languages([document.lang for document in target])
+    if missing := [lang for lang in languages if lang not in bridged]:
+        message = (
+            f"No lexicon leads between {', '.join(missing)} and the labelled language "
+            f"({', '.join(labelled)}), and this method needs one. Give one with --lexicon (see "
+            "`isthmus lexicon --help`), translate the text first, or use --method auto."
+        )
+        if missing == languages:
+            raise Error(message)
+        log.warning(message)
+
+
+def lexicon_use(
+    translated: Iterable[tuple[str, Table | None, Counted]],
+) -> tuple[dict[str, float], dict[str, list[tuple[str, int]]]]:
+    """`Fitted.coverage` and `Fitted.missed`, for each (language, table, texts) with a table."""
+    found = {lang: coverage(table, *texts) for lang, table, texts in translated if table}
+    return {lang: x[0] for lang, x in found.items()}, {lang: x[1] for lang, x in found.items()}
+
+
+def unbridged(texts: int, labels: int, lang: str) -> Scores:
+    reason = f"the model has no bridge to its language ({lang})"
+    return Scores(np.zeros((texts, labels)), dict.fromkeys(range(texts), reason))
+
+
+def unknown_rows(counts: Sparse) -> dict[int, str]:
+    return dict.fromkeys(np.flatnonzero(counts.sum(axis=1) == 0).tolist(), NO_KNOWN_WORD)

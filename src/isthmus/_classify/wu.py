@@ -1,0 +1,117 @@
+"""Method `local-lsa`, of Wu and Oard (2008): nearest examples in each language's own space."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from isthmus._bridges.lexicon import Table
+from isthmus._classify.model import Fitted
+from isthmus._classify.training import Training
+from isthmus._classify.translation import (
+    Counted,
+    by_language,
+    check_bridged,
+    count_documents,
+    lexicon_use,
+    stacked,
+)
+from isthmus._classify.wu_model import NeighborsModel, Side
+from isthmus._classify.wu_space import Neighbors, Space
+from isthmus._core.arrays import Array
+from isthmus._core.errors import Error
+from isthmus._core.progress import step
+from isthmus._text.counts import columns_of
+from isthmus._text.language import main_languages
+from isthmus.estimators._lsa import Okapi
+
+# A space made of a handful of passages has too few dimensions to tell the examples apart. In a
+# language with fewer passages than this and no examples, the translated ones help to make it.
+FEW_PASSAGES = 100
+# There, a translation that stands for less of a word than this is left out, to save space.
+FAINT = 0.05
+
+
+@dataclass(frozen=True)
+class _ResultSet:
+    """One language's passages. The labelled ones come first, and have `classes`."""
+
+    passages: Counted
+    classes: Array
+
+    @cached_property
+    def examples(self) -> Counted:
+        return self.passages.rows(slice(len(self.classes)))
+
+
+def fit(training: Training) -> Fitted:
+    lexicon, transfer = training.lexicon, training.settings.transfer
+    labelled, unlabelled = by_language(training.labelled), by_language(training.unlabelled)
+    languages = main_languages([each.lang for each in training.labelled])
+    # With no target in sight, the model is made ready for any that the lexicon reaches.
+    wanted = unlabelled or [target for source, target in lexicon.tables if source in labelled]
+    number = columns_of(training.labels)
+    sets = {
+        lang: _ResultSet(
+            count_documents([*labelled.get(lang, ()), *unlabelled.get(lang, ())], lang),
+            np.array([number[str(each.label)] for each in labelled.get(lang, ())], int),
+        )
+        for lang in dict.fromkeys([*labelled, *wanted])
+    }
+
+    sides, used = {}, []
+    with step("Building the local spaces"):
+        for lang, own in sets.items():
+            tables = {
+                source: table
+                for source in labelled
+                if transfer != "base" and (table := lexicon.table(source, lang))
+            }
+            if found := _place(own, [(sets[x], table) for x, table in tables.items()], transfer):
+                reader = next((other for other in languages if other != lang), lang)
+                glosses = [lexicon.gloss(x, lang, reader) or "" for x in found[0].vocabulary]
+                sides[lang] = Side(*found, glosses)
+                used += [(source, table, sets[source].examples) for source, table in tables.items()]
+    _check(training, sides, languages)
+    model = NeighborsModel(sides, len(number), training.settings.rule)
+    return Fitted(model, languages, ["lexicon"] if used else [], *lexicon_use(used))
+
+
+def _place(
+    own: _ResultSet, others: list[tuple[_ResultSet, Table]], transfer: str
+) -> tuple[Space, Neighbors] | None:
+    """A language's space and all examples in it, unless they leave nothing to choose between."""
+    classes = np.hstack([own.classes[:0], *(other.classes for other, _ in others)])
+    passages = own.passages
+    if not len(own.classes) and passages.counts.shape[0] < FEW_PASSAGES:
+        passages = stacked([passages, *(_translated(x.examples, table) for x, table in others)])
+    if len({*own.classes, *classes}) < 2 or not passages.vocabulary:
+        return None
+    space = Space.of(passages)
+    native = Neighbors(space.native(passages.counts[: len(own.classes)]), own.classes)
+    vectors = [
+        space.foreign(other.examples, Okapi.of(other.passages.counts), table, transfer)
+        for other, table in others
+    ]
+    foreign = Neighbors(np.vstack([native.vectors[:0], *vectors]), classes)
+    return space, native.joined(foreign, transfer)
+
+
+def _translated(passages: Counted, table: Table) -> Counted:
+    targets, matrix = table.matrix(passages.vocabulary)
+    counts = passages.counts @ matrix
+    kept = counts.sum(axis=0) >= FAINT
+    return Counted(list(compress(targets, kept)), counts[:, kept])
+
+
+def _check(training: Training, sides: Mapping[str, Side], languages: list[str]) -> None:
+    target = main_languages([each.lang for each in training.unlabelled])
+    if training.settings.transfer == "base" and not sides.keys() & (target or languages):
+        raise Error(
+            "The transfer 'base' uses only examples in a passage's own language, and there are not "
+            f"two labels in {', '.join(target or languages)}. Add some, or use --transfer trtd."
+        )
+    if training.settings.transfer != "base":
+        check_bridged(training.unlabelled, sides, languages)
