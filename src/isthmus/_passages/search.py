@@ -1,22 +1,150 @@
-"""Search across languages: each word of a query stands for a group of the passages' terms."""
+"""Search across languages.
 
-from isthmus._passages.search_index import idf
+Each word of a query stands for a weighted group of terms in the passages' language, and the group
+counts as one term of BM25. So a word with thirty translations weighs no more than a word with one.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from isthmus._bridges.lexicon import Lexicon
+from isthmus._bridges.vectors import WordVectors
+from isthmus._passages.search_index import Index, idf
+from isthmus._passages.search_vocabulary import Vocabulary
+from isthmus._passages.sentences import Span, sentences
 from isthmus._text import analyzer
+from isthmus._text.language import detect
+from isthmus._text.scripts import HAN, KANA
 
-Groups = list[dict[str, float]]
+RERANKED = 20  # passages a language that are read again by sentence: each costs half a millisecond
+
+_TERMS_A_WORD = 16  # more catch rarer translations, and slow the index down
+_SURE = 0.2  # a term of less weight adds to a hit's score, but alone makes no hit
+_SENTENCE_WEIGHT = 0.7  # words that meet in one sentence, against BM25 over the whole passage
+_FAINT = 0.05
+
+_CJK = re.compile(f"[{HAN}{KANA}]+")
+
+
+class Group(NamedTuple):
+    """The terms that one word stands for, with weights up to 1, and the idf of them all."""
+
+    weights: dict[str, float]
+    idf: float
+
+
+class Query:
+    """A query as it reads in the passages of one language."""
+
+    def __init__(self, groups: Sequence[Group], lang: str, index: Index) -> None:
+        self._groups, self._lang, self._index = groups, lang, index
+        self._sure = {term for g in groups for term, weight in g.weights.items() if weight >= _SURE}
+
+    def best(self, count: int) -> dict[int, float]:
+        """The BM25 scores of the best passages, by key."""
+        weighted = [
+            {term: group.idf * _saturated(weight) for term, weight in group.weights.items()}
+            for group in self._groups
+        ]
+        return self._index.best(weighted, self._sure, self._lang, count)
+
+    def bonus(self, text: str) -> float:
+        """What a passage earns for the sentence that holds most of the query."""
+
+        def held(terms: set[str]) -> float:
+            return sum(
+                group.idf * min(1, sum(group.weights[t] for t in group.weights if t in terms))
+                for group in self._groups
+            )
+
+        bags = (analyzer.terms(text[a:b], self._lang) for a, b in sentences(text, self._lang))
+        return _SENTENCE_WEIGHT * max((held(set(bag)) for bag in bags), default=0)
+
+    def matches(self, text: str) -> list[Span]:
+        tokens = analyzer.tokens(text, self._lang)
+        return [(token.start, token.end) for token in tokens if token.term in self._sure]
 
 
 class Search:
-    def __init__(self, index, lexicon, vectors) -> None:
-        self.index, self._lexicon, self._vectors = index, lexicon, vectors
+    """An index with its bridges, each of which is loaded when a query first needs it."""
 
-    def groups(self, query: str, source: str | None, lang: str) -> Groups:
-        table = self._lexicon().table(source, lang) if source != lang else None
-        groups = []
-        for term in dict.fromkeys(analyzer.terms(query, source)):
-            group = {t: p**0.3 for t, p in table.translations(term)} if table else {}
-            group = {t: w for t, w in {**group, term: 1.0}.items() if self.index.frequency(t, lang)}
-            size = self.index.sizes[lang]
-            df = min(size, sum(w * self.index.frequency(t, lang) for t, w in group.items()))
-            groups.append({t: w * idf(df, size) for t, w in group.items()})
-        return [group for group in groups if group]
+    def __init__(
+        self,
+        index: Index,
+        lexicon: Callable[[], Lexicon],
+        vectors: Callable[[], WordVectors | None],
+    ) -> None:
+        self.index, self._lexicon, self._vectors = index, lexicon, vectors
+        self._vocabulary = cache(lambda lang: Vocabulary(index.words(lang), lang))
+        self._reversed = cache(self._reverse)
+
+    def query(self, text: str, lang: str) -> Query:
+        """A query may mix Chinese or Japanese with one other language."""
+        vocabulary, groups = self._vocabulary(lang), {}
+        for part in (" ".join(_CJK.findall(text)), _CJK.sub(" ", text)):
+            source = detect(part, self._likely(lang)) or lang
+            words = list(dict.fromkeys(analyzer.words(part, source)))
+            vectors = self._vectors() if words and vocabulary.terms and source != lang else None
+            nearest = vocabulary.nearest(words, vectors) if vectors else [[] for _ in words]
+            for word, near in zip(words, nearest, strict=True):
+                meant = [(_stem(word, lang), 1.0), *self._translations(word, source, lang)]
+                overlapping = [
+                    (other, weight * share)
+                    for term, weight in _heaviest(meant).items()
+                    if len(term) > 1 or term == word
+                    for other, share in vocabulary.overlapping(term)
+                ]
+                found = [p for p in (*meant, *overlapping, *near) if p[0] in vocabulary.terms]
+                groups[_stem(word, source)] = self._group(_heaviest(found), lang)
+        return Query([group for group in groups.values() if group.weights], lang, self.index)
+
+    def _likely(self, lang: str) -> set[str]:
+        return {*self.index.sizes, "en", "zh"}
+
+    def _translations(self, word: str, source: str, lang: str) -> Iterator[tuple[str, float]]:
+        """The root of p(term | word) and of p(word | term).
+
+        A rare term is seldom the word's likeliest translation, yet may mean nothing else.
+        """
+        if source == lang:
+            return
+        lexicon = self._lexicon()
+        partners = {a if b == lang else b for a, b in lexicon.tables if lang in (a, b)}
+        # The language of a word or two is easily mistaken, so one with no table tries the others.
+        for partner in {source} & partners or sorted(partners):
+            term = _stem(word, partner)
+            for table in (lexicon.table(partner, lang), self._reversed(lang, partner)):
+                if table:
+                    yield from ((other, p**0.5) for other, p in table.translations(term))
+
+    def _reverse(self, source: str, target: str):
+        from isthmus._bridges.lexicon import Table
+
+        table = self._lexicon().table(source, target)
+        return table and Table(table.targets, table.sources, table.probabilities.T.tocsr())
+
+    def _group(self, weights: dict[str, float], lang: str) -> Group:
+        size = self.index.sizes[lang]
+        frequency = sum(w * self.index.frequency(term, lang) for term, w in weights.items())
+        return Group(weights, idf(min(frequency, size), size))
+
+
+def _stem(word: str, lang: str) -> str:
+    return analyzer.stems([word], lang)[0]
+
+
+def _heaviest(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:
+    """The terms of most weight, each with the largest that it was given."""
+    weights: dict[str, float] = {}
+    for term, weight in sorted(pairs, key=lambda pair: (-pair[1], pair[0])):
+        if weight < _FAINT or len(weights) == _TERMS_A_WORD:
+            break
+        weights.setdefault(term, weight)
+    return weights
+
+
+def _saturated(frequency: float) -> float:
+    """BM25's worth of a fraction of one occurrence, with k1 = 1.2."""
+    return 2.2 * frequency / (frequency + 1.2)

@@ -23,6 +23,7 @@ _MANIFEST = "manifest.json"
 _WRITER_BYTES = 64_000_000
 # Deleted passages count in tantivy's statistics until it merges. Past this share, start afresh.
 _MOST_DELETED = 0.02
+_OTHER_TERMS = 0.2  # what the rest of a group adds to its best term: at 1, synonyms drown the query
 
 
 class Entry(NamedTuple):
@@ -78,16 +79,20 @@ class Index:
         return [word[len(lang) + 1 :] for word, _ in sorted(found, key=lambda pair: -pair[1])]
 
     def best(
-        self, groups: Iterable[Mapping[str, float]], lang: str, count: int
-    ) -> list[tuple[int, float]]:
-        """Keys and scores. Each group adds the largest weight x saturated frequency of its terms."""
-        clauses = [
-            Query.disjunction_max_query([self._weighted(*pair, lang) for pair in group.items()])
-            for group in groups
-        ]
-        query = Query.boolean_query([(Occur.Should, clause) for clause in clauses])
+        self, groups: Iterable[Mapping[str, float]], needed: Iterable[str], lang: str, count: int
+    ) -> dict[int, float]:
+        """Scores by key, the best first, of passages that hold one of the `needed` terms.
+
+        A term scores its weight times its saturated frequency, and a group what its best term does.
+        """
+        any_needed = Query.term_set_query(_SCHEMA, "terms", [f"{lang}:{term}" for term in needed])
+        clauses = [(Occur.Must, Query.const_score_query(any_needed, 0))]
+        for group in groups:
+            terms = [self._weighted(term, weight, lang) for term, weight in group.items()]
+            clauses.append((Occur.Should, Query.disjunction_max_query(terms, _OTHER_TERMS)))
+        query = Query.boolean_query(clauses)
         hits = self._searcher.search(query, min(count, self.sizes[lang]), count=False).hits
-        return list(zip(self._keys(hits), [score for score, _ in hits], strict=True))
+        return dict(zip(self._keys(hits), [score for score, _ in hits], strict=True))
 
     def keys(self) -> set[int]:
         everything = self._searcher.search(Query.all_query(), self._searcher.num_docs + 1)

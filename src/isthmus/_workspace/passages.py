@@ -68,10 +68,12 @@ def read_passages(db: Connection, anchors: Iterable[Anchor]) -> dict[Anchor, Pas
     return passages
 
 
-def anchors_by_key(db: Connection, keys: Iterable[int]) -> dict[int, Anchor]:
-    """A passage that has been removed in the meantime is left out."""
+def passages_by_key(db: Connection, keys: Iterable[int]) -> dict[int, Passage]:
+    """In the order of the keys. A passage that has been removed in the meantime is left out."""
     query = "SELECT document, start, end FROM passages WHERE key = ?"
-    return {key: Anchor(*row) for key in keys for row in db.execute(query, (key,))}
+    anchors = {key: Anchor(*row) for key in keys for row in db.execute(query, (key,))}
+    passages = read_passages(db, anchors.values())
+    return {key: passages[anchor] for key, anchor in anchors.items()}
 
 
 def first_anchors(db: Connection, lang: str, count: int) -> list[Anchor]:

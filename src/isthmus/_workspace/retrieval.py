@@ -3,35 +3,35 @@
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from heapq import nlargest
+from itertools import islice
+from operator import itemgetter
 
 from isthmus._bridges import hub
 from isthmus._bridges.sources import open_lexicon
 from isthmus._bridges.vectors import WordVectors
 from isthmus._core.mapping import batches
-from isthmus._passages.search import Search
+from isthmus._passages.search import RERANKED, Query, Search
 from isthmus._passages.search_index import Entry, open_index
-from isthmus._text import analyzer
-from isthmus._text.language import detect
-from isthmus._workspace.passages import anchors_by_key, first_anchors, read_passages
+from isthmus._workspace.passages import first_anchors, passages_by_key, read_passages
 from isthmus._workspace.records import Hit, Passage, Span, Topic
 from isthmus._workspace.store import Store
 
 _INDEX_SUFFIX = ".isthmus-index"
 _BATCH = 2_000  # passages read for the index at once, while writers wait
-_RESULT_SETS = 4  # kept in memory, so that a label costs no new search
+_RESULT_SETS = (
+    32  # of one topic and language each, kept in memory, so that a label costs no new search
+)
 
 
 class Retriever:
     def __init__(self, store: Store, lexicon: Sequence[str], encoder: str | None) -> None:
-        self._store, self._encoder = store, encoder
-        self._lexicon = cache(lambda: open_lexicon(lexicon))
+        self._store = store
+        self.lexicon = cache(lambda: open_lexicon(lexicon))
+        self.vectors = cache(lambda: _vectors(encoder))
         self._search: Search | None = None
         self._lock = threading.Lock()
-        self._result_set = lru_cache(_RESULT_SETS)(self._retrieve)
-
-    def vectors(self) -> WordVectors | None:
-        checkpoint = hub.find(self._encoder)
-        return checkpoint.vectors if checkpoint else None
+        self._results = lru_cache(_RESULT_SETS)(self._retrieve)
 
     def refresh(self) -> Search:
         """A search over the passages as they are now."""
@@ -39,73 +39,69 @@ class Retriever:
         with self._lock:
             if self._search is None or self._search.index.revision != corpus.revision():
                 folder = self._store.path.with_name(self._store.path.name[:60] + _INDEX_SUFFIX)
-                self._search = Search(open_index(folder, corpus), self._lexicon, self.vectors)
+                self._search = Search(open_index(folder, corpus), self.lexicon, self.vectors)
             return self._search
 
-    def search(self, query: str, lang: str | None, top: int) -> list[Hit]:
+    def search(self, text: str, lang: str | None, top: int) -> list[Hit]:
         search = self.refresh()
-        languages = [each for each in search.index.sizes if lang in (None, each)]
-        scored = [pair for each in languages for pair in self._ranked(search, query, each, top)]
-        scored = sorted(scored, key=lambda pair: -pair[1])[:top]
-        marks = self.matches([passage for passage, _ in scored], query, {})
+        queries = {
+            each: search.query(text, each) for each in search.index.sizes if lang in (None, each)
+        }
+        ranked = [pair for query in queries.values() for pair in self._ranked(query, top)]
         return [
-            Hit(**vars(passage), score=round(score, 4), matches=matches)
-            for (passage, score), matches in zip(scored, marks, strict=True)
+            Hit(
+                **vars(passage),
+                score=round(score, 4),
+                matches=_marks(queries[passage.lang], passage),
+            )
+            for passage, score in nlargest(top, ranked, key=itemgetter(1))
         ]
 
     def result_set(self, topic: Topic) -> Sequence[Passage]:
         """Language by language, the best first."""
-        return self._result_set(
-            self.refresh(), topic.query, tuple(topic.queries.items()), topic.top
-        )
-
-    def matches(
-        self, passages: Sequence[Passage], query: str, queries: Mapping[str, str]
-    ) -> list[tuple[Span, ...]]:
-        """Where in its document each passage has a word that the query stands for."""
         search = self.refresh()
-        terms = {
-            lang: {
-                t
-                for g in search.groups(
-                    queries.get(lang, query),
-                    lang if lang in queries else detect(query, search.index.sizes),
-                    lang,
-                )
-                for t in g
-            }
-            for lang in {passage.lang for passage in passages} & search.index.sizes.keys()
-        }
         return [
-            tuple(
-                (passage.start + token.start, passage.start + token.end)
-                for token in analyzer.tokens(passage.text, passage.lang)
-                if token.term in terms.get(passage.lang, ())
+            passage
+            for lang in search.index.sizes
+            for passage in self._results(
+                search, _wording(topic.query, topic.queries, lang), lang, topic.top
             )
-            for passage in passages
         ]
 
-    def _retrieve(
-        self, search: Search, query: str, queries: tuple[tuple[str, str], ...], top: int
-    ) -> list[Passage]:
-        passages = []
-        for lang in search.index.sizes:
-            if text := dict(queries).get(lang) or query or " ".join(dict(queries).values()):
-                passages += [passage for passage, _ in self._ranked(search, text, lang, top)]
-            else:
-                with self._store.reading() as db:
-                    passages += read_passages(db, first_anchors(db, lang, top)).values()
-        return passages
+    def matches(
+        self, passages: Sequence[Passage], text: str, texts: Mapping[str, str]
+    ) -> list[tuple[Span, ...]]:
+        search = self.refresh()
+        query_in = cache(lambda lang: search.query(_wording(text, texts, lang), lang))
+        return [_marks(query_in(passage.lang), passage) for passage in passages]
 
-    def _ranked(
-        self, search: Search, query: str, lang: str, top: int
-    ) -> list[tuple[Passage, float]]:
-        groups = search.groups(query, detect(query, search.index.sizes), lang)
-        scores = dict(search.index.best(groups, lang, top))
+    def _retrieve(self, search: Search, text: str, lang: str, top: int) -> list[Passage]:
+        if text:
+            return [passage for passage, _ in self._ranked(search.query(text, lang), top)]
         with self._store.reading() as db:
-            anchors = anchors_by_key(db, scores)
-            passages = read_passages(db, anchors.values())
-        return [(passages[anchor], scores[key]) for key, anchor in anchors.items()]
+            return list(read_passages(db, first_anchors(db, lang, top)).values())
+
+    def _ranked(self, query: Query, top: int) -> list[tuple[Passage, float]]:
+        scores = query.best(max(top, RERANKED))
+        with self._store.reading() as db:
+            passages = passages_by_key(db, scores)
+        for key in islice(passages, RERANKED):
+            scores[key] += query.bonus(passages[key].text)
+        return nlargest(top, [(passages[key], scores[key]) for key in passages], key=itemgetter(1))
+
+
+def _vectors(encoder: str | None) -> WordVectors | None:
+    checkpoint = hub.find(encoder)
+    return checkpoint.vectors if checkpoint else None
+
+
+def _wording(query: str, queries: Mapping[str, str], lang: str) -> str:
+    """A language with no query of its own, and no general one, is searched with all the others."""
+    return queries.get(lang) or query or " ".join(queries.values())
+
+
+def _marks(query: Query, passage: Passage) -> tuple[Span, ...]:
+    return tuple((passage.start + a, passage.start + b) for a, b in query.matches(passage.text))
 
 
 class _Corpus:
@@ -125,7 +121,5 @@ class _Corpus:
     def entries(self, keys: Sequence[int]) -> Iterator[Entry]:
         for batch in batches(keys, _BATCH):
             with self._store.reading() as db:
-                anchors = anchors_by_key(db, batch)
-                passages = read_passages(db, anchors.values())
-            for key, anchor in anchors.items():
-                yield Entry(key, passages[anchor].lang, passages[anchor].text)
+                passages = passages_by_key(db, batch)
+            yield from (Entry(key, each.lang, each.text) for key, each in passages.items())
