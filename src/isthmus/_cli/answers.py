@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from isthmus._core.records import Document, Prediction
-
 if TYPE_CHECKING:
     from isthmus._formats import Tally
+    from isthmus._parallel.runs import Run
 
 _ROWS_SHOWN = 30
 _TEXT_WIDTH = 44
@@ -19,11 +18,19 @@ _OPTIONS = (
         "-o",
         "--output",
         metavar="FILE",
-        help="A .jsonl, .json, .csv, .tsv, .xlsx or .parquet file.",
+        help="A .jsonl, .json, .csv, .tsv, .xlsx or .parquet file, "
+        "or a folder for one output per input file.",
     ),
     click.option("--allow-none", is_flag=True, help="Answer null where no label fits."),
     click.option("--explain", is_flag=True, help="Add each answer's strongest words, glossed."),
     click.option("--keep-columns", is_flag=True, help="Keep the input's columns in the output."),
+    click.option(
+        "--jobs",
+        metavar="N",
+        type=click.IntRange(1),
+        help="Processes to use. Default: one a core, if the input is large.",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
 )
 
 
@@ -33,46 +40,34 @@ def answer_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-def give_answers(
-    answers: Iterable[tuple[Document, Prediction]], output: str | None, *, keep_columns: bool
-) -> "Tally":
-    """Write the answers to the file or the pipe, or show the first of them on the terminal."""
-    from isthmus._formats import ANSWER_COLUMNS, Tally, answer_row, writing
+def on_screen(output: str | None) -> bool:
+    return output is None and sys.stdout.isatty()
 
-    tally = Tally()
-    if output is None and sys.stdout.isatty():
-        shown = []
-        for document, prediction in answers:
-            tally.add(document, prediction)
-            shown += [(document, prediction)][: _ROWS_SHOWN - len(shown)]
-        tally.check()
-        _show(shown, tally.read + tally.unreadable)
-        return tally
-    with writing(output, ANSWER_COLUMNS) as write:
-        for document, prediction in answers:
-            tally.add(document, prediction)
-            write(answer_row(document, prediction, keep_columns=keep_columns))
-        tally.check()
+
+def give_answers(run: "Run", output: str | None) -> "Tally":
+    """Write the answers to the output or the pipe, or show the first of them on the terminal."""
+    if not on_screen(output):
+        return run.save(output)
+    shown: list[Mapping[str, Any]] = []
+    tally = run.stream(lambda row: shown.extend([row][: _ROWS_SHOWN - len(shown)]))
+    _show(shown, tally.read + tally.unreadable)
     return tally
 
 
-def _show(answers: list[tuple[Document, Prediction]], total: int) -> None:
+def _show(answers: list[Mapping[str, Any]], total: int) -> None:
     from rich.cells import cell_len, set_cell_size
 
     from isthmus._cli.terminal import say, stdout, table
+    from isthmus._formats.spool import glossed
 
     rows = []
-    for document, prediction in answers:
-        text = " ".join(document.text[: 4 * _TEXT_WIDTH].split())
+    for answer in answers:
+        text = " ".join(answer["text"][: 4 * _TEXT_WIDTH].split())
         if cell_len(text) > _TEXT_WIDTH:
             text = set_cell_size(text, _TEXT_WIDTH - 1) + "…"
-        words = [
-            f"{word['word']} ({word['gloss']})" if word["gloss"] else word["word"]
-            for word in (prediction.words or ())[:3]
-        ]
-        note = prediction.reason or ", ".join(words)
-        confidence = "" if prediction.confidence is None else f"{prediction.confidence:.2f}"
-        rows.append((document.id, f"{text}\n{note}".strip(), prediction.label or "-", confidence))
+        note = answer.get("reason") or glossed(answer.get("words", ())[:3])
+        confidence = "" if answer["confidence"] is None else f"{answer['confidence']:.2f}"
+        rows.append((answer["id"], f"{text}\n{note}".strip(), answer["label"] or "-", confidence))
     stdout.print(table(("id", "text", "label", "confidence"), rows, numeric=1))
     if total > len(rows):
         say(f"... and {total - len(rows):,} more. Add -o FILE to keep them all.")

@@ -5,7 +5,13 @@ from typing import Any
 import click
 
 from isthmus._classify.choices import BUDGET, METHODS, RULES, TRANSFERS
-from isthmus._cli.answers import answer_options, give_answers, summarise_answers, summarise_fit
+from isthmus._cli.answers import (
+    answer_options,
+    give_answers,
+    on_screen,
+    summarise_answers,
+    summarise_fit,
+)
 from isthmus._cli.inputs import input_options
 
 
@@ -20,6 +26,7 @@ def _choice(values: tuple[str, ...], default: str) -> dict[str, Any]:
 @answer_options
 @click.option("--method", **_choice(METHODS, "auto"))
 @click.option("--save", metavar="MODEL", help="Keep the model, for predict and serve.")
+@click.option("--report", metavar="FILE.html", help="Write a page for judging the answers.")
 @click.option(
     "--lexicon",
     metavar="FILE",
@@ -45,7 +52,10 @@ def classify(
     allow_none: bool,
     explain: bool,
     keep_columns: bool,
+    jobs: int | None,
+    scheduler: str | None,
     save: str | None,
+    report: str | None,
     reading: dict[str, Any],
     **settings: Any,
 ) -> None:
@@ -55,26 +65,39 @@ def classify(
     """
     from isthmus._classify.classifier import Classifier
     from isthmus._cli.terminal import say
-    from isthmus._core.atomic import check_writable
-    from isthmus._formats import Reader, Tally, check_not_input, check_output, find_files
+    from isthmus._formats import Reader, find_files
+    from isthmus._parallel.destinations import check_destination, check_side_outputs
+    from isthmus._parallel.fitting import fit, rereadable
+    from isthmus._parallel.labelling import Labeller, Options
+    from isthmus._parallel.runs import Run, workers
+    from isthmus._reports.sample import Sample
 
-    inputs = (train, *targets)
-    check_output(output, inputs)
-    if save:
-        check_writable(save)
-        check_not_input(save, inputs)
-    reader, labelled = Reader.of(**reading).where_fitting(), Tally()
-    target = list(reader.documents(find_files(targets)))
-    classifier = Classifier(**settings).fit(
-        labelled.readable(reader.documents(find_files([train]))), target
-    )
-    if labelled.unreadable:
-        labelled.report("training row")
-    predictions = classifier.predict(target, allow_none=allow_none, explain=explain)
-    tally = give_answers(zip(target, predictions, strict=True), output, keep_columns=keep_columns)
+    classifier, reader = Classifier(**settings), Reader.of(**reading).where_fitting()
+    labelled, files, lexicons = find_files([train]), find_files(targets), settings["lexicon"]
+    check_destination(output, (train, *targets), files, *lexicons)
+    check_side_outputs(output, (save, report), (train, *targets), *lexicons)
+    options = Options(allow_none, explain, keep_columns, with_text=on_screen(output))
+    examples, seen = Sample(), Sample()
+    with workers(jobs, scheduler) as pool, rereadable(files) as files:
+        sample = fit(classifier, reader, labelled, files, pool.map, watch=examples.add)
+        if save:  # now, so that a long run that is cut short keeps its model
+            classifier.save(save)
+        known = sample.documents if sample.whole else None
+        run = Run(Labeller(classifier, options), reader.unlabelled(), files, pool, known)
+        tally = give_answers(run, output)
     summarise_fit(classifier.summary)
     summarise_answers(tally, classifier.labels)
     if save:
-        classifier.save(save)
         needs = " and ".join(classifier.summary["needs"])
         say(f"Saved {save}. " + (f"It needs the {needs}." if needs else "It stands alone."))
+    if report:
+        from isthmus._reports import classification
+
+        for document in sample.documents:
+            if not document.problem:
+                seen.add(document)
+        shown = (classifier, examples.documents, seen.documents, tally, train, targets)
+        classification.write_classification_report(
+            report, classification.Run(*shown, settings, reading, allow_none)
+        )
+        say(f"Wrote {report}.")

@@ -1,10 +1,11 @@
 """isthmus predict"""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from isthmus._cli.answers import answer_options, give_answers, summarise_answers
+from isthmus._cli.answers import answer_options, give_answers, on_screen, summarise_answers
 from isthmus._cli.inputs import input_options
 
 
@@ -20,20 +21,22 @@ def predict(
     allow_none: bool,
     explain: bool,
     keep_columns: bool,
+    jobs: int | None,
+    scheduler: str | None,
     reading: dict[str, Any],
 ) -> None:
     """Label each document of INPUT with a MODEL that `classify --save` made."""
     from isthmus._classify.classifier import Classifier
-    from isthmus._core.mapping import batches
-    from isthmus._formats import check_output, read
+    from isthmus._formats import Reader, find_files
+    from isthmus._parallel.destinations import check_destination
+    from isthmus._parallel.labelling import Labeller, Options
+    from isthmus._parallel.runs import Run, workers
 
-    check_output(output, (model, *inputs))
+    reader, files = Reader.of(**reading).unlabelled(), find_files(inputs)
     classifier = Classifier.load(model)
-    answers = (
-        pair
-        for batch in batches(read(*inputs, **reading), 512)
-        for pair in zip(
-            batch, classifier.predict(batch, allow_none=allow_none, explain=explain), strict=True
-        )
-    )
-    summarise_answers(give_answers(answers, output, keep_columns=keep_columns), classifier.labels)
+    check_destination(output, inputs, files, model)
+    options = Options(allow_none, explain, keep_columns, with_text=on_screen(output))
+    labeller = Labeller(classifier, options, Path(model))
+    with workers(jobs, scheduler) as pool:
+        tally = give_answers(Run(labeller, reader, files, pool), output)
+    summarise_answers(tally, classifier.labels)

@@ -4,6 +4,7 @@ ARCHIVE_BYTES = 4 << 30  # a model or lexicon, unpacked
 LABELS = 1_000  # more than this is nearly always a wrong label column
 DOCUMENT_SIZE = 20_000_000  # characters of one record, or bytes of one page
 WHOLE_SIZE = 500_000_000  # what cannot be streamed: one line, one JSON value, a workbook unpacked
+QUERY_SIZE = 2_000  # characters of a search query
 JSON_DEPTH = 100
 HTML_DEPTH = 2_000
 # Text compresses 3 to 20 times. Small files are let off, since they cost little whatever they hold.

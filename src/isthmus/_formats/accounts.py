@@ -45,6 +45,13 @@ class Tally:
         for reason, count in later.reasons.items():
             self._unanswered(reason, count, later.unanswered_ids[reason])
 
+    def state(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__slots__}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> "Tally":
+        return cls(**{**state, **{name: Counter(state[name]) for name in ("labels", "reasons")}})
+
     def _unanswered(self, reason: str, count: int, ids: list[str]) -> None:
         self.reasons[reason] += count
         self.unanswered_ids[reason] = [*self.unanswered_ids.get(reason, ()), *ids][:_SHOWN]
@@ -78,7 +85,7 @@ class Tally:
 
 def answer_row(document: Document, answer: Prediction, *, keep_columns: bool = False) -> Row:
     row = prediction_row(answer)
-    return with_columns(document.fields, row, ANSWER_COLUMNS) if keep_columns else row
+    return with_columns(document.fields, row, (*ANSWER_COLUMNS, "words")) if keep_columns else row
 
 
 def with_columns(fields: Mapping[str, Any], row: Row, reserved: Iterable[str] = ()) -> Row:

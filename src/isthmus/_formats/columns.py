@@ -92,9 +92,13 @@ class Columns:
     optional: bool = False
     labelled: bool = True
 
+    def by_role(self) -> list[tuple[str, str]]:
+        others = (("id", self.id), ("label", self.label), ("lang", self.lang))
+        return [("text", name) for name in self.text] + [(x, name) for x, name in others if name]
+
     @property
     def named(self) -> list[str]:
-        return [name for name in (*self.text, self.id, self.label, self.lang) if name is not None]
+        return [name for _, name in self.by_role()]
 
     @property
     def numbered(self) -> bool:

@@ -1,6 +1,5 @@
 """WARC and WET files: a document for each page, whose id is its URL."""
 
-import io
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -22,7 +21,7 @@ _TOO_LARGE = f"it is larger than the limit of {DOCUMENT_SIZE:,} bytes"
 def entries(source: Iterable[bytes], decoding: Decoding, name: str) -> Iterator[Entry]:
     others = 0
     try:
-        records = ArchiveIterator(io.BufferedReader(Stream(source)), parse_http=False)
+        records = ArchiveIterator(Stream(source), parse_http=False)
         for number, record in enumerate(records, 1):
             stored = _stored(record)
             if record.record_type not in _CONTENT:
@@ -48,7 +47,7 @@ def _stored(record: Any) -> bytes:
     """The record's block, or its start if it is too large. FastWARC itself ignores a cut."""
     stored = record.reader.read(DOCUMENT_SIZE + 1)
     length = len(stored) + record.consume()
-    if "Content-Length" not in record.headers or length < record.content_length:
+    if not record.headers.get("Content-Length") or length < record.content_length:
         raise Unreadable(_CUT_OFF)
     return stored
 

@@ -8,10 +8,11 @@ from itertools import chain, islice
 
 from isthmus._core.limits import WHOLE_SIZE
 from isthmus._formats.columns import Columns
-from isthmus._formats.entries import Entry, Unreadable
+from isthmus._formats.entries import Entry, Unreadable, peek
 from isthmus._formats.tables import HEAD_ROWS, find_header, named_rows
 
 _SEPARATORS = ",\t;|，"
+_REREADS = 20  # passes over the lines after open quotes; unbounded, time would be quadratic
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 # A spreadsheet runs a cell that starts so, unless it is a plain number or follows an apostrophe.
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)'*[=+\-@\t\r]")
@@ -40,14 +41,16 @@ def starts_with_header(head: Sequence[str], columns: Columns) -> bool:
 
 def entries(lines: Iterator[str], columns: Columns) -> Iterator[Entry]:
     csv.field_size_limit(max(csv.field_size_limit(), WHOLE_SIZE))
-    head = list(islice(lines, HEAD_ROWS))
+    head, lines = peek(lines, HEAD_ROWS)
     if head and (declared := _DECLARED.fullmatch(head[0])):
-        separator, head[0] = declared[1], "\n"
+        separator, lines = declared[1], chain(["\n"], islice(lines, 1, None))
     else:
         separator = _separator(head, columns)
-    grid = _grid(chain(head, lines), separator)
-    rows = _preview(head, separator)
-    if rows and not columns.numbered and len(rows[find_header(rows, columns)]) == 1:
+    rows = _preview(head, separator) or [[]]
+    header = rows[find_header(rows, columns)]
+    padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    grid = _grid(lines, separator, padded=padded)
+    if len(header) == 1 and not columns.numbered:
         # With one column, nobody quotes a comma.
         grid = (
             (place, [separator.join(cells)] if isinstance(cells, list) and cells else cells)
@@ -73,7 +76,9 @@ def _separator(head: Sequence[str], columns: Columns) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def _grid(lines: Iterable[str], separator: str) -> Iterator[tuple[str, list[str] | Unreadable]]:
+def _grid(
+    lines: Iterable[str], separator: str, *, padded: bool
+) -> Iterator[tuple[str, list[str] | Unreadable]]:
     """Rows of cells. A quote left open costs its own line, and not the lines that it swallows."""
     lines = iter(lines)
     waiting: deque[str] = deque()
@@ -88,7 +93,7 @@ def _grid(lines: Iterable[str], separator: str) -> Iterator[tuple[str, list[str]
     while True:
         try:
             for cells in csv.reader(
-                feed(), delimiter=separator, strict=True, skipinitialspace=False
+                feed(), delimiter=separator, strict=True, skipinitialspace=padded
             ):
                 yield f"line {number}", [_unguarded(cell) for cell in cells]
                 number += len(taken)
@@ -97,9 +102,9 @@ def _grid(lines: Iterable[str], separator: str) -> Iterator[tuple[str, list[str]
         except csv.Error:
             yield f"line {number}", _loosely(taken[0], separator)
             waiting.extendleft(reversed(taken[1:]))
-            number, read_again = number + 1, read_again + len(taken)
-            if read_again > 100 * number + 100_000 and read_again > 3 * len(taken):
+            if read_again > _REREADS * (number + len(taken)):
                 raise Unreadable("its quotes do not pair up. Export the table again") from None
+            number, read_again = number + 1, read_again + len(taken)
             taken.clear()
 
 

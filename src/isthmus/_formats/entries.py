@@ -1,12 +1,14 @@
 """What the reader of each format yields."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeVar
 
 from isthmus._core.errors import Error
 from isthmus._core.limits import DOCUMENT_SIZE
 
 Row = dict[str, Any]
+T = TypeVar("T")
 
 
 class Unreadable(Error):
@@ -34,6 +36,12 @@ class Entry(NamedTuple):
             return 0
         return sum(len(value) for value in self.content.values() if isinstance(value, str))
 
+    @property
+    def work(self) -> int:
+        """The size, in characters of text that take as long to label. A page is mostly markup."""
+        is_page = isinstance(self.content, Unparsed) and isinstance(self.content.raw, bytes)
+        return self.size // 8 if is_page else self.size
+
     def row(self) -> Row:
         if isinstance(self.content, Unreadable):
             raise self.content
@@ -44,3 +52,18 @@ class Entry(NamedTuple):
         if isinstance(self.content, Unparsed):
             return self.content.parse(self.content.raw)
         return self.content
+
+
+def peek(items: Iterator[T], count: int) -> tuple[list[T], Iterator[T]]:
+    """The first items, and all of them. Damage met on the way waits for its turn."""
+    head: list[T] = []
+    try:
+        head.extend(islice(items, count))
+    except Unreadable as damage:
+        items = _raising(damage)
+    return head, chain(head, items)
+
+
+def _raising(damage: Unreadable) -> Iterator[Any]:
+    yield from ()
+    raise damage

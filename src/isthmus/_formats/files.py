@@ -2,9 +2,12 @@
 
 import glob
 import os
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error
@@ -27,6 +30,20 @@ class File:
     @property
     def suffix(self) -> str:
         return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether it can be read only once."""
+        path = Path(self.path)
+        return self.path == STDIN or path.is_fifo() or path.is_char_device()
+
+    @property
+    def size(self) -> int:
+        path = Path(self.path)
+        return path.stat().st_size if path.is_file() else 0
+
+    def open(self) -> AbstractContextManager[BinaryIO]:
+        return nullcontext(sys.stdin.buffer) if self.path == STDIN else Path(self.path).open("rb")
 
 
 def find_files(sources: Iterable[StrPath]) -> list[File]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from isthmus._core.limits import JSON_DEPTH, WHOLE_SIZE
@@ -20,11 +20,11 @@ def entries(lines: Iterator[str], columns: Columns) -> Iterator[Entry]:
     """Whatever the suffix says, the first lines show whether a line is a record."""
     head: list[str] = []
     filled: list[str] = []
-    while len(filled) < 3 and (line := next(lines, "")):
+    while len(filled) < 2 and (line := next(lines, "")):
         head.append(line)
         if not _SPACE.fullmatch(line):
             filled.append(line)
-    if _a_record_a_line(filled, columns):
+    if _a_record_a_line(filled):
         for number, line in enumerate(chain(head, lines), 1):
             if not _SPACE.fullmatch(line):
                 yield Entry(f"line {number}", Unparsed(_parse_line, line))
@@ -34,10 +34,10 @@ def entries(lines: Iterator[str], columns: Columns) -> Iterator[Entry]:
             yield Entry(f"item {number}", _row(item))
 
 
-def _a_record_a_line(head: list[str], columns: Columns) -> bool:
-    if len(head) < 2 or head[0].strip() in ("[", "{") or head[0].lstrip().startswith("["):
+def _a_record_a_line(head: list[str]) -> bool:
+    if len(head) < 2 or head[0].strip() == "{" or head[0].lstrip().startswith("["):
         return False
-    return any(line.lstrip()[0] == "{" and line.rstrip()[-1] == "}" for line in islice(head, 2))
+    return any(line.lstrip()[0] == "{" and line.rstrip()[-1] == "}" for line in head)
 
 
 def _parse_line(line: str) -> Row:
@@ -98,9 +98,8 @@ def _items(value: Any, columns: Columns) -> list[Any]:
         return [value]
     if tables:
         return list(chain.from_iterable(tables))
-    if _all(parts, dict) and all(columns.text_rank(part) is not None for part in parts):
-        if len(parts) > 1:
-            return [{"id": key} | part for key, part in value.items()]
+    if _all(parts[1:], dict) and _all(parts, dict) and None not in map(columns.text_rank, parts):
+        return [{"id": key} | part for key, part in value.items()]
     inner = [part for part in parts if isinstance(part, list | dict)]
     return _items(inner[0], columns) if len(inner) == 1 and not columns.known(value) else [value]
 
@@ -114,7 +113,7 @@ def _row(value: Any) -> Row | Unreadable:
         return {"text": value}
     if not isinstance(value, dict):
         return Unreadable('it is not a JSON object, such as {"text": "..."}')
-    level = [value]
+    level: list[Any] = [value]
     for _ in range(JSON_DEPTH):
         level = [
             inner

@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any, BinaryIO
 
 from isthmus._core.errors import require
+from isthmus._core.records import clean
 from isthmus._formats.columns import as_text
 from isthmus._formats.entries import Entry, Unreadable
 from isthmus._formats.spool import Spool
@@ -51,10 +52,11 @@ def write(stream: BinaryIO, spool: Spool) -> None:
 
     schema = arrow.schema([(name, column_type(name)) for name in spool.columns])
     texts = {field.name for field in schema if field.type == arrow.string()}
-    rows = (
-        {k: as_text(v) if k in texts and v not in (None, {}) else v for k, v in row.items()}
-        for row in spool
-    )
+    rows = ({k: _text(v) if k in texts else v for k, v in row.items()} for row in spool)
     with library("pyarrow.parquet").ParquetWriter(stream, schema) as writer:
         while group := list(islice(rows, _ROW_GROUP)):
             writer.write_table(arrow.Table.from_pylist(group, schema))
+
+
+def _text(value: Any) -> str | None:
+    return None if value in (None, {}) else clean(as_text(value))

@@ -92,7 +92,7 @@ class Reader:
         )
 
     def unlabelled(self) -> "Reader":
-        return replace(self, columns=replace(self.columns, label=None, labelled=False))
+        return replace(self, columns=replace(self.columns, labelled=False))
 
     def documents(self, files: Sequence[File]) -> Iterator[Document]:
         return map(Record.document, self.records(files))

@@ -4,13 +4,13 @@ import io
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from isthmus._core.limits import DOCUMENT_SIZE, WHOLE_SIZE
 from isthmus._formats import delimited, json_rows, parquet, streams
 from isthmus._formats.columns import Columns
-from isthmus._formats.entries import Entry, Unparsed, Unreadable
+from isthmus._formats.entries import Entry, Unparsed, Unreadable, peek
 from isthmus._formats.files import File
 from isthmus._formats.pages import page_row
 from isthmus._formats.streams import Decoding
@@ -67,6 +67,11 @@ def open_entries(
             return _text_entries(streams.lines(source, decoding, file.name), kind, columns)
 
 
+def is_one_document(file: File) -> bool:
+    """Going by its name alone."""
+    return _SUFFIXES.get(file.suffix, "html" if file.in_folder else None) == "html"
+
+
 def _recognised(file: File, first: bytes) -> str | None:
     """What a file starts with is surer than its name."""
     if file.suffix in _LATER or first.startswith((b"%PDF-", b"{\\rtf")):
@@ -87,8 +92,7 @@ def _text_entries(
     lines: Iterator[str], kind: str | None, columns: Columns
 ) -> tuple[bool, Iterator[Entry]]:
     if kind is None:
-        head = list(islice(lines, 10))
-        lines = chain(head, lines)
+        head, lines = peek(lines, 10)
         if _JSON.match("".join(line[:100] for line in head)):
             kind = "json"
         elif delimited.starts_with_header(head, columns):

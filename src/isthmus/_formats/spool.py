@@ -1,7 +1,7 @@
 """Rows set aside on disk, because a table's header depends on its last row as well as its first."""
 
 import pickle
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any
 
 from isthmus._formats.entries import Row
@@ -48,11 +48,19 @@ class Spool:
 
     def grid(self) -> Iterator[list[Any]]:
         """A header and rows of cells. A mapping is spread over columns such as `scores.sport`."""
-        paths = [(name, key) for name in self.columns for key in self.keys(name) or [None]]
-        yield [name if key is None else f"{name}.{key}" for name, key in paths]
+        paths = [(name, key) for name in self.columns for key in self.keys(name) or ("",)]
+        yield [f"{name}.{key}" if key else name for name, key in paths]
         for row in self:
-            cells = (
-                row.get(name) if key is None else (row.get(name) or {}).get(key)
-                for name, key in paths
-            )
-            yield [None if cell == {} else cell for cell in cells]
+            yield [self._cell(row.get(name), name, key) for name, key in paths]
+
+    def _cell(self, value: Any, name: str, key: str) -> Any:
+        if not value and isinstance(value, dict | list):
+            return None
+        if value and name == "words" and name in self._declared:
+            return glossed(value)
+        return value.get(key) if key and value else value
+
+
+def glossed(words: Iterable[Mapping[str, Any]]) -> str:
+    """An answer's strongest words, for a cell of a table."""
+    return ", ".join(f"{x['word']} ({x['gloss']})" if x["gloss"] else x["word"] for x in words)

@@ -3,26 +3,28 @@
 import codecs
 import gzip
 import io
-import sys
+import re
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from pathlib import Path
 from typing import Any, cast
 
 from isthmus._core.errors import Error, log
 from isthmus._core.limits import EXPANSION, EXPANSION_FREE_BYTES, WHOLE_SIZE
-from isthmus._formats.entries import Unreadable
-from isthmus._formats.files import STDIN, File
+from isthmus._formats.entries import Unreadable, peek
+from isthmus._formats.files import File
 
 _BLOCK = 1 << 16
+# Shown much English, chardet overlooks a little Chinese. So it gets a sample without the middles of
+# long ASCII runs, but for a page's declaration.
+_FILLER = re.compile(rb"([ -~\s]{5})[ -~\s]+([ -~\s]{5})")
+_DECLARATION = re.compile(rb"<meta[^<>]*charset[^<>]*>", re.IGNORECASE)
 # What spreadsheets and web servers write. Each rarer candidate makes short files harder to tell.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949", "cp874", "koi8-r", "iso8859-2"),
+    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949", "cp874", "koi8-r"),
     *(f"cp{page}" for page in range(1250, 1259)),
 )
 # What Windows really writes under these names.
@@ -34,7 +36,7 @@ codecs.register_error("isthmus", lambda error: (_BAD_BYTE, cast(UnicodeDecodeErr
 
 @dataclass(frozen=True, slots=True)
 class Decoding:
-    """How bytes become text. `named` is the user's word; `or_unicode` lets UTF files overrule it."""
+    """How bytes become text. With `or_unicode`, a UTF file overrules the `named` encoding."""
 
     named: str | None = None
     or_unicode: bool = False
@@ -47,16 +49,16 @@ class Decoding:
                 f"There is no encoding {self.named!r}. Try utf-8, gb18030, big5, utf-16 or cp1252."
             ) from None
 
-    def encoding(self, sample: bytes) -> str:
+    def encoding(self, data: bytes) -> str:
         named = self.named and codecs.lookup(self.named).name
         named = named if named == "big5hkscs" else _AS_WRITTEN.get(named or "", named)
         if named and not self.or_unicode:
             return named
         import chardet
 
+        declared = _DECLARATION.findall(data, 0, 4096)
         found = chardet.detect(
-            sample,
-            max_bytes=max(len(sample), 1),
+            b"".join([*declared, _FILLER.sub(rb"\1\2", data)]),
             include_encodings=_ENCODINGS,
             prefer_superset=True,
             compat_names=False,
@@ -75,7 +77,7 @@ class Stream(io.RawIOBase):
     """Blocks of bytes as a file object, for the libraries that want one."""
 
     def __init__(self, blocks: Iterable[bytes]) -> None:
-        self._blocks, self._rest, self._position = iter(blocks), b"", 0
+        self._blocks, self._rest, self._position = iter(blocks), memoryview(b""), 0
 
     def readable(self) -> bool:
         return True
@@ -84,7 +86,7 @@ class Stream(io.RawIOBase):
         return self._position
 
     def readinto(self, buffer: Any) -> int:
-        self._rest = self._rest or next(self._blocks, b"")
+        self._rest = self._rest or memoryview(next(self._blocks, b""))
         part, self._rest = self._rest[: len(buffer)], self._rest[len(buffer) :]
         buffer[: len(part)] = part
         self._position += len(part)
@@ -94,11 +96,9 @@ class Stream(io.RawIOBase):
 def blocks(file: File) -> Iterator[bytes]:
     """The file's bytes, gunzipped if need be."""
     try:
-        with (
-            nullcontext(sys.stdin.buffer) if file.path == STDIN else Path(file.path).open("rb") as f
-        ):
-            first = f.read(_BLOCK)
-            stored = chain([first], iter(partial(f.read, _BLOCK), b""))
+        with file.open() as stream:
+            first = stream.read(_BLOCK)
+            stored = chain([first], iter(partial(stream.read, _BLOCK), b""))
             yield from _gunzipped(Stream(stored)) if first.startswith(b"\x1f\x8b") else stored
     except EOFError as error:
         raise Unreadable("the gzip data is cut off. Copy or download the file again") from error
@@ -114,13 +114,14 @@ def _gunzipped(packed: Stream) -> Iterator[bytes]:
         try:
             # Unlike read, read1 hands over what came before a cut.
             while piece := unpacked.read1(_BLOCK):
-                if unpacked.tell() > max(EXPANSION_FREE_BYTES, EXPANSION * packed.tell()):
+                swollen = unpacked.tell() > EXPANSION * packed.tell()
+                if swollen and unpacked.tell() > EXPANSION_FREE_BYTES:
                     raise Unreadable(
                         f"it expands past the limit of {EXPANSION} times its size. "
                         "If you trust it, unpack it first"
                     )
                 block += piece
-                if len(block) >= _BLOCK:
+                if len(block) >= _BLOCK and not swollen:  # held back, so that a refusal is quick
                     yield bytes(block)
                     block.clear()
         except (EOFError, gzip.BadGzipFile, zlib.error):
@@ -165,13 +166,12 @@ def _decoded(source: Iterator[bytes], decoding: Decoding, name: str) -> Iterator
         yield block.decode("ascii")
     else:
         return
-    if len(block) >= _BLOCK and block[: -_BLOCK // 8].isascii():  # too little to go by
-        block += next(source, b"")
-    encoding = decoding.encoding(block)
+    head, source = peek(chain([block], source), 2)
+    encoding = decoding.encoding(b"".join(head))
     if not decoding.named and not encoding.startswith("utf"):
         log.info(f"Reading {name} as {encoding}. If that is wrong, name another with --encoding.")
     warned = False
-    for number, text in enumerate(codecs.iterdecode(chain([block], source), encoding, "isthmus")):
+    for number, text in enumerate(codecs.iterdecode(source, encoding, "isthmus")):
         if not warned and _BAD_BYTE in text:
             warned = True
             log.warning(

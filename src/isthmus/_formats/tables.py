@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from isthmus._formats.columns import Columns, as_text
-from isthmus._formats.entries import Entry, Unreadable
+from isthmus._formats.entries import Entry, Unreadable, peek
 
 Cells = Sequence[Any]
 Grid = Iterable[tuple[str, Cells | Unreadable]]
@@ -32,18 +32,15 @@ def find_header(rows: Sequence[Cells], columns: Columns) -> int:
 
 
 def named_rows(grid: Grid, columns: Columns) -> Iterator[Entry]:
-    grid = iter(grid)
-    head = list(islice(grid, HEAD_ROWS))
-    if not head:
-        return
-    rows = [[] if isinstance(cells, Unreadable) else cells for _, cells in head]
+    head, grid = peek(iter(grid), HEAD_ROWS)
+    rows = [[] if isinstance(cells, Unreadable) else cells for _, cells in head] or [[]]
     start = find_header(rows, columns)
     header = [as_text(cell).strip() for cell in rows[start]]
     if columns.numbered and not (columns.optional and Columns().text_rank(header) is not None):
         start, header = -1, [str(number + 1) for number in range(max(map(len, rows)))]
     names = _distinct(header)
     unnamed = [name for name, typed in zip(names, header, strict=True) if not typed]
-    for place, cells in chain(head[start + 1 :], grid):
+    for place, cells in islice(grid, start + 1, None):
         if isinstance(cells, Unreadable):
             yield Entry(place, cells)
         elif not _blank(cells[len(names) :]):
@@ -64,7 +61,7 @@ def _blank(cells: Cells) -> bool:
 def _is_data(cells: Cells, header: list[str]) -> bool:
     """Not so an empty row, or the header again where files were joined."""
     if len(header) == 1:  # `""` is how a lone empty cell is told from an empty line
-        return bool(cells)
+        return cells == [""] or not _blank(cells)
     return not _blank(cells) and not all(
         isinstance(cell, str) and cell.strip("\ufeff ") == name
         for cell, name in zip(chain(cells, [""] * len(header)), header, strict=False)

@@ -1,0 +1,62 @@
+"""The same `map` over a Dask cluster."""
+
+import operator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from isthmus._core.errors import Error, log, require
+from isthmus._core.mapping import Map
+from isthmus._parallel.processes import AHEAD, in_order
+
+_CONNECT_SECONDS = 10
+
+
+@contextmanager
+def cluster_map(address: str) -> Iterator[Map]:
+    dask = require("distributed", extra="dask", purpose="--scheduler")
+    try:
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise Error(
+            f"No Dask scheduler answers at {address}. "
+            "Start one with `dask scheduler`, and give the address that it prints."
+        ) from error
+
+    def window() -> int:
+        """Asked anew each time, since workers come and go."""
+        return AHEAD * max(1, client.scheduler_info(n_workers=0)["total_threads"])
+
+    def spread(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        def submit(*task: Any) -> Any:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                return client.submit(*task, pure=False)
+
+        # As a task, unlike scattered data, the function outlives the workers that hold it.
+        shipped = submit(partial(operator.getitem, [function], 0))
+        try:
+            yield from in_order(lambda item: submit(_Task(item), shipped), items, window)
+        except (dask.KilledWorker, CancelledError, dask.comm.CommClosedError) as error:
+            raise Error(
+                f"The cluster at {address} lost its scheduler, or kept losing workers. "
+                "Look at its logs, then run the same command again."
+            ) from error
+
+    with client:
+        if not client.nthreads():
+            log.info(f"Waiting for a worker. Start one with: dask worker {address}")
+        yield spread
+
+
+class _Task:
+    """Hides an item from Dask, which would search lists and tuples for tasks of their own."""
+
+    def __init__(self, item: Any) -> None:
+        self._item = item
+
+    def __call__(self, function: Callable[[Any], Any]) -> Any:
+        return function(self._item)

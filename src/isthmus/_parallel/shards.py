@@ -1,0 +1,114 @@
+"""Input files as shards, each with an output, and a marker of what that was made from."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from isthmus._core.atomic import replacing
+from isthmus._core.errors import log
+from isthmus._core.mapping import batches
+from isthmus._formats import Tally, writing
+from isthmus._formats.files import File
+from isthmus._formats.recognition import is_one_document
+from isthmus._parallel.labelling import Answers
+
+MARKERS = ".isthmus"
+MARKER_VERSION = 1
+
+_GROUP = 1_000  # small files to a shard: work lost to a kill, against the number of outputs
+
+
+@dataclass(frozen=True, slots=True)
+class Shard:
+    """`fingerprint` is None for a stream, which may bring something else each time."""
+
+    files: list[File]
+    output: Path
+    fingerprint: str | None
+
+    @property
+    def marker(self) -> Path:
+        return self.output.parent / MARKERS / f"{self.output.stem}.done"
+
+    def finished(self) -> Tally | None:
+        """The tally of an earlier run, if its output is there and was made from the same things."""
+        try:
+            marker = json.loads(self.marker.read_bytes())
+            tally = Tally.from_state(marker.pop("tally"))
+            return tally if self.fingerprint and marker == self._identity() else None
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            return None
+
+    def write(self, answers: Iterable[Answers]) -> Tally:
+        tally = Tally()
+        with writing(self.output, ()) as write:
+            for rows, part in answers:
+                tally.merge(part)
+                for row in rows:
+                    write(row)
+            # The old marker must not vouch for the new output if the run dies in between.
+            self.marker.unlink(missing_ok=True)
+        with replacing(self.marker) as stream:
+            stream.write(json.dumps(self._identity() | {"tally": tally.state()}).encode())
+        return tally
+
+    def _identity(self) -> dict[str, object]:
+        size = self.output.stat().st_size
+        return {"version": MARKER_VERSION, "fingerprint": self.fingerprint, "size": size}
+
+
+def grouped(files: Sequence[File], *, small: int = 0) -> list[list[File]]:
+    """A file is a shard, but pages, and files under `small` bytes, go many to a shard."""
+
+    def is_minor(file: File) -> bool:
+        return is_one_document(file) or file.size < small
+
+    return [
+        group
+        for minor, run in groupby(files, is_minor)
+        for group in batches(run, _GROUP if minor else 1)
+    ]
+
+
+def plan(groups: list[list[File]], folder: Path, recipe: str) -> list[Shard]:
+    """`recipe` stands for everything besides the input that the answers depend on."""
+    return [
+        Shard(group, folder.absolute() / f"{name}.jsonl", _fingerprint(group, recipe))
+        for group, name in zip(groups, _names(groups), strict=True)
+    ]
+
+
+def tidy(folder: Path, planned: list[Shard]) -> None:
+    """Remove the drafts that killed runs left, and point out outputs that are not of this run."""
+    names = {shard.output.stem for shard in planned}
+    for draft in folder.glob(".*.part"):
+        if draft.name[1:].rsplit(".", 3)[0] in names:
+            draft.unlink(missing_ok=True)
+    others = [done.stem for done in (folder / MARKERS).glob("*.done") if done.stem not in names]
+    if left := sorted(name for name in others if (folder / f"{name}.jsonl").exists()):
+        log.warning(
+            f"Outputs in {folder} from other inputs: {len(left):,}, such as {left[0]}.jsonl."
+        )
+
+
+def _names(groups: list[list[File]]) -> Iterator[str]:
+    """After each shard's first file, and unlike each other even where case is ignored."""
+    taken: Counter[str] = Counter()
+    for first, *_ in groups:
+        stem = name = Path(Path(first.name).name.removesuffix(".gz")).stem.lstrip(".")[-40:]
+        while taken[name.casefold()]:
+            taken[stem.casefold()] += 1
+            name = f"{stem}-{taken[stem.casefold()]}"
+        taken[name.casefold()] += 1
+        yield name
+
+
+def _fingerprint(files: list[File], recipe: str) -> str | None:
+    if not all(Path(file.path).is_file() for file in files):
+        return None
+    stamps = [(f.name, f.label, f.size, Path(f.path).stat().st_mtime_ns) for f in files]
+    return hashlib.sha256(json.dumps([recipe, stamps]).encode()).hexdigest()

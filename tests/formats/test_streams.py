@@ -1,0 +1,82 @@
+import gzip
+import random
+
+import pytest
+
+import isthmus
+
+SIMPLIFIED = "朱镕基会见记者，谈到股市和经济增长。"
+TRADITIONAL = "臺北股市今天大幅上漲～投資人的信心增強。"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (SIMPLIFIED, "gbk"),
+        (TRADITIONAL, "cp950"),
+        (SIMPLIFIED, "utf-16"),
+        (SIMPLIFIED, "utf-16-le"),
+        (SIMPLIFIED, "utf-16-be"),
+        ("Le prix du café a augmenté à Genève après un été très sec", "cp1252"),
+    ],
+)
+def test_what_excel_saves_in_any_country_reads_as_utf8_does(save, rows, text, encoding):
+    assert rows(save("a.csv", f"id,text\r\n1,{text}\r\n", encoding)) == [("1", text, None)]
+
+
+@pytest.mark.parametrize("padding", [65_530, 100_000, 131_060])
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_the_encoding_may_show_only_far_into_the_file(save, rows, encoding, padding):
+    name = save("a.csv", f"text\n{'a' * padding}\n{SIMPLIFIED}\n", encoding)
+    assert rows(name)[1][1] == SIMPLIFIED
+
+
+def test_a_little_chinese_among_much_english_is_noticed(save, rows):
+    labels = ["体育", "财经", "科技"] * 9
+    table = "".join(f"The home team won the final after extra time,{x}\n" for x in labels)
+    assert [row[2] for row in rows(save("a.csv", f"text,label\n{table}", "gbk"))] == labels
+
+
+def test_a_named_encoding_overrules_detection(save, rows):
+    name = save("a.csv", "text\n茅台\n", "gbk")  # these bytes are valid UTF-8 too
+    assert rows(name, encoding="gbk")[0][1] == "茅台"
+    with pytest.raises(isthmus.Error, match="no encoding 'gbq'"):
+        rows(name, encoding="gbq")
+
+
+def test_bad_bytes_are_warned_of_but_a_typed_replacement_character_is_not(save, rows, caplog):
+    assert rows(save("a.csv", "text\n股市\ufffd上涨\n"))[0][1] == "股市\ufffd上涨"
+    assert not caplog.records
+    assert rows(save("b.csv", b"text\nab\xff\n"), encoding="utf-8")[0][1] == "ab\ufffd"
+    assert "--encoding" in caplog.text
+
+
+def test_a_line_end_split_between_two_blocks_is_one_line_end(save, rows):
+    name = save("a.txt", "a" * 65_535 + "\r\nb\r\n")
+    assert rows(name)[1] == ("a.txt:2", "b", None)
+
+
+@pytest.mark.parametrize("name", ["a.csv.gz", "A.CSV.GZ", "a.csv", "a.gz"])
+def test_gzip_is_unpacked_whatever_the_name(save, rows, name):
+    packed = gzip.compress(b"id,text\n1,x\n") + gzip.compress(b"2,y\n")
+    assert rows(save(name, packed)) == [("1", "x", None), ("2", "y", None)]
+
+
+@pytest.mark.parametrize("count", [20, 5_000])
+@pytest.mark.parametrize(("name", "line"), [("a.csv.gz", "{}"), ("a.jsonl.gz", '{{"text": "{}"}}')])
+def test_a_cut_off_gzip_file_gives_its_whole_rows_and_then_says_where(save, name, line, count):
+    texts = [random.Random(seed).randbytes(20).hex() for seed in range(count)]
+    table = "text\n" * (name == "a.csv.gz") + "\n".join(map(line.format, texts))
+    packed = gzip.compress(table.encode())
+    *good, last = isthmus.read(save(name, packed[: len(packed) * 2 // 3]))
+    assert len(good) > count / 2
+    assert [document.text for document in good] == texts[: len(good)]
+    assert last.problem.startswith(f"{name}, after line ")
+    assert "cut off" in last.problem
+
+
+@pytest.mark.parametrize("filling", [b"a", b"\n"])
+def test_a_gzip_file_that_expands_past_the_limit_is_refused(save, rows, filling):
+    member = gzip.compress(filling * 10_000_000)
+    with pytest.raises(isthmus.Error, match="limit of 200 times"):
+        rows(save("a.jsonl.gz", member * 100))
