@@ -85,15 +85,17 @@ def _rows(training: Training) -> dict[str, Examples]:
 def _languages(
     labelled: Mapping[str, Examples], unlabelled: Mapping[str, int], lexicon: Lexicon
 ) -> list[str]:
-    """The labelled set's main languages. First is the one that most text can be brought into."""
+    """The labelled set's main languages. First is the one that most of the target can reach."""
     sizes = Counter({lang: int(examples.sizes.sum()) for lang, examples in labelled.items()})
     languages = main_languages(list(sizes.elements()))
     if not languages:
         raise Error("No labelled text has any words. Check that the right column is read as text.")
-    sizes.update(unlabelled)
 
-    def reach(pivot: str) -> int:
-        return sum(n for lang, n in sizes.items() if lang == pivot or lexicon.table(lang, pivot))
+    def reach(pivot: str) -> list[int]:
+        return [
+            sum(n for lang, n in side.items() if lang == pivot or lexicon.table(lang, pivot))
+            for side in (unlabelled, sizes)
+        ]
 
     return sorted(languages, key=reach, reverse=True)
 

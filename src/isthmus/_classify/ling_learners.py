@@ -23,6 +23,7 @@ from isthmus.estimators._bottleneck import Round, bottleneck_rounds, log_distrib
 MIN_FREQUENCY = 3  # the paper's threshold on document frequency
 FULL_SIZE = 300  # with fewer documents the threshold falls in proportion, or no term would be left
 ALPHA = 1.0
+MAX_ROUNDS = 10
 
 
 @dataclass(frozen=True)
@@ -84,12 +85,13 @@ def naive_bayes(problem: Problem) -> Linear:
     return multinomial(problem.class_counts(), np.log(sizes / sizes.mean()))
 
 
-def bottleneck(problem: Problem) -> Iterator[Round]:
+def bottleneck(problem: Problem, max_rounds: int = MAX_ROUNDS) -> Iterator[Round]:
     return bottleneck_rounds(
         problem.class_counts(),
         problem.class_sizes,
         problem.unlabelled,
         alpha=ALPHA,
+        max_rounds=max_rounds,
         map=current_map(),
     )
 

@@ -14,9 +14,10 @@ from isthmus._core.archive import State
 from isthmus._core.arrays import Array, Sparse, softmax, unit_rows, with_data
 from isthmus._text.counts import columns_of
 
-# From scores to probabilities. Neither changes an answer; larger makes each look surer.
-LIKELIHOOD_SHARPNESS = 1.0
+# From scores to probabilities. None of these changes an answer; sharper makes each look surer.
 MARGIN_SHARPNESS = 4.0
+LIKELIHOOD_SHARPNESS = 3.0
+LENGTH_DISCOUNT = 0.75  # 0 takes a text's words as independent, and 1 as worth one word in all
 
 
 def tf_idf(counts: Sparse, idf: Array) -> Sparse:
@@ -36,8 +37,7 @@ class Linear(NamedTuple):
     def sharpness(self, counts: Sparse) -> Array | float:
         if self.idf is not None:
             return MARGIN_SHARPNESS
-        # A text's words are far from independent: taken so, every answer would look certain.
-        return LIKELIHOOD_SHARPNESS / np.sqrt(np.maximum(counts.sum(axis=1), 1))[:, None]
+        return LIKELIHOOD_SHARPNESS / np.maximum(counts.sum(axis=1), 1)[:, None] ** LENGTH_DISCOUNT
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,8 @@ def fit(training: Training) -> Fitted:
         )
         for lang in dict.fromkeys([*labelled, *wanted])
     }
+    if not any(each.examples.counts.nnz for each in sets.values()):
+        raise Error("The labelled set has only stop words. Give it more, or longer, texts.")
 
     sides, used = {}, []
     with step("Building the local spaces"):

@@ -75,7 +75,7 @@ def evaluate(predictions: Iterable[Labelled], gold: Iterable[Labelled]) -> Evalu
             "Check that the right column is read as the label."
         )
     if strangers := {truth for truth, _ in pairs} - {*answered, None}:
-        log.warning(f"No answer has the gold labels {_some(strangers)}. Check their spelling.")
+        log.warning(f"No answer has the gold labels {some(strangers)}. Check their spelling.")
     number = {label: position for position, label in enumerate(labels)}
     numbered = np.array([(number[truth], number[answer]) for truth, answer in pairs])
     confusion = confusion_matrix(numbered[:, 0], numbered[:, 1], len(labels))
@@ -109,7 +109,7 @@ def unambiguous(rows: Sequence[Labelled], name: str) -> dict[str, str | None]:
     if clashes:
         log.warning(
             f"Several rows of the {name} have the same id, so they cannot be matched and are left "
-            f"out: {_some(clashes)}. Give each row its own id."
+            f"out: {some(clashes)}. Give each row its own id."
         )
     return {id: label for id, label in rows if id not in clashes}
 
@@ -122,15 +122,15 @@ def _matched(
     pairs = [(truth, answer_of[id]) for id, truth in truth_of.items() if id in answer_of]
     if not pairs:
         raise Error(
-            f"No id is in both files exactly once: the predictions have {_some(answer_of)}, and "
-            f"the gold labels {_some(truth_of)}. Give both the ids of the classified input."
+            f"No id is in both files exactly once: the predictions have {some(answer_of)}, and "
+            f"the gold labels {some(truth_of)}. Give both the ids of the classified input."
         )
     if missing := truth_of.keys() - {id for id, _ in answers}:
-        log.warning(f"Gold rows with no prediction are left out: {_some(missing)}.")
+        log.warning(f"Gold rows with no prediction are left out: {some(missing)}.")
     return pairs
 
 
-def _some(names: Collection[Any]) -> str:
+def some(names: Collection[Any]) -> str:
     shown = ", ".join(map(repr, islice(sorted(names), 5))) or "no ids"
     return shown + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
 

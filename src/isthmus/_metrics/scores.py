@@ -1,8 +1,10 @@
 """Precision, recall and both papers' F1, with bootstrap intervals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from isthmus._core.arrays import Array, reciprocal
 
@@ -10,6 +12,7 @@ LEVEL = 0.95
 TAILS = ((1 - LEVEL) / 2, (1 + LEVEL) / 2)
 # More resamples steady an interval's last digit, and take longer.
 RESAMPLES = 2000
+_BLOCK = 500  # resamples drawn at once, which bounds memory with many labels
 
 
 @dataclass(frozen=True)
@@ -83,21 +86,30 @@ def confusion_matrix(gold: Array, answers: Array, labels: int) -> Array:
     return np.bincount(gold * labels + answers, minlength=labels**2).reshape(labels, labels)
 
 
-def bootstrap(confusion: Array, seed: int = 0) -> Scores:
+def bootstrap(confusion: Array) -> Scores:
     """Scores of the documents drawn again with replacement, RESAMPLES times.
 
     That is the same as drawing the cells of the matrix, which costs nothing per document.
     """
     gold, answer = np.nonzero(confusion)
-    total, labels = confusion.sum(), len(confusion)
-    shares, random = confusion[gold, answer] / total, np.random.default_rng(seed)
+    total, random = confusion.sum(), np.random.default_rng(0)
+    shares, one_hot = (
+        confusion[gold, answer] / total,
+        sparse.eye_array(len(confusion), format="csr"),
+    )
 
-    def resample() -> list[Array]:
-        cells = random.multinomial(total, shares)
-        tallies = (gold, cells * (gold == answer)), (gold, cells), (answer, cells)
-        return [np.bincount(label, counts, labels) for label, counts in tallies]
+    def block() -> list[Array]:
+        cells = random.multinomial(total, shares, _BLOCK)
+        correct = cells * (gold == answer)
+        return [correct @ one_hot[gold], cells @ one_hot[gold], cells @ one_hot[answer]]
 
-    return Scores(*np.stack([resample() for _ in range(RESAMPLES)], axis=1))
+    return Scores(*np.hstack([block() for _ in range(RESAMPLES // _BLOCK)]))
+
+
+def mean_of(values: Sequence[float] | Array) -> Estimate:
+    """The mean, with the interval from drawing the values again."""
+    draws = np.random.default_rng(0).choice(values, (RESAMPLES, len(values)))
+    return Estimate.around(float(np.mean(values)), draws.mean(axis=1))
 
 
 def _harmonic_mean(a: Array, b: Array) -> Array:

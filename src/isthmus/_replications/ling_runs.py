@@ -1,0 +1,101 @@
+"""The runs of Ling et al. (2008): four classifiers on every pair of labels and each whole task."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from isthmus._bridges.lexicon import Table
+from isthmus._classify import ling_learners as learners
+from isthmus._classify.ling_pooling import Examples, class_numbers
+from isthmus._classify.translation import Counted, counted
+from isthmus._core.arrays import Array
+from isthmus._core.errors import Error, log
+from isthmus._core.progress import step
+from isthmus._core.records import Document
+from isthmus._formats import read
+from isthmus._formats.labels import read_gold
+from isthmus._metrics.scores import confusion_matrix
+from isthmus._text.language import languages_of, main_languages
+from isthmus.estimators._bottleneck import pool
+
+LONG_RUN = 50  # rounds allowed, to see whether the paper's ten are enough
+FREQUENT = 20  # terms of a class that are compared between the languages
+
+
+@dataclass(frozen=True)
+class Run:
+    """Confusion matrices: of each method, and of the bottleneck after each round."""
+
+    task: str
+    labels: tuple[str, ...]
+    confusions: dict[str, Array]
+    rounds: list[Array]
+    objective: list[float]
+    shared_terms: float  # the share of a class's frequent terms that both languages have
+
+
+def run_all(data: Path, table: Table) -> list[Run]:
+    folders = sorted(path.parent for path in data.glob("**/gold.jsonl"))
+    runs: list[Run] = []
+    with step("Running the tasks", len(folders)) as advance:
+        for folder in folders:
+            runs += _task(folder, table)
+            advance(1)
+    if not runs:
+        raise Error(
+            f"There is no English-to-Chinese task in {data}. Name a folder of tasks, each a folder "
+            "with train.jsonl (English), target.jsonl (Chinese) and gold.jsonl."
+        )
+    return runs
+
+
+def _task(folder: Path, table: Table) -> Iterator[Run]:
+    train = [each for each in read(folder / "train.jsonl") if each.label]
+    target = list(read(folder / "target.jsonl"))
+    if (_language(train), _language(target)) != (["en"], ["zh"]):
+        log.info(f"Left out {folder.name}, which is not from English to Chinese.")
+        return
+    gold_of = dict(read_gold(folder / "gold.jsonl", [str(each.id) for each in target]))
+    given = np.array([each.label for each in train])
+    gold = np.array([gold_of.get(str(each.id)) or "" for each in target])
+    english = counted((each.text for each in train), "en")
+    chinese = counted((each.text for each in target), "zh")
+    targets, translation = table.matrix(chinese.vocabulary)
+    translated = Counted(targets, chinese.counts @ translation)
+
+    every = tuple(np.intersect1d(given, gold).tolist())
+    for labels in [*combinations(every, 2), *([every] if len(every) > 2 else [])]:
+        known, tested = np.isin(given, labels), np.isin(gold, labels)
+        examples = Examples.of(english.rows(known), given[known].tolist())
+        problem = learners.Problem.of(labels, [(examples, None)], [(translated.rows(tested), None)])
+        yield _run(folder.name, labels, problem, class_numbers(gold[tested], labels))
+
+
+def _language(documents: Sequence[Document]) -> list[str]:
+    return main_languages(languages_of(documents))[:1]
+
+
+def _run(task: str, labels: tuple[str, ...], problem: learners.Problem, gold: Array) -> Run:
+    def scored(answers: Array) -> Array:
+        return confusion_matrix(gold, answers, len(labels))
+
+    models = {
+        "NB": learners.naive_bayes(problem),
+        "SVM": learners.support_vectors(problem, transductive=False),
+        "TSVM": learners.support_vectors(problem, transductive=True),
+    }
+    confusions = {
+        name: scored(model.scores(problem.unlabelled).argmax(axis=1))
+        for name, model in models.items()
+    }
+    states = [(x.labels, x.objective) for x in learners.bottleneck(problem, LONG_RUN)]
+    rounds = [scored(answers) for answers, _ in states]
+    confusions["IB"] = rounds[: learners.MAX_ROUNDS + 1][-1]
+
+    sides = problem.class_counts(), pool(problem.unlabelled, gold, len(labels)).toarray()
+    english, chinese = (np.argsort(-side, kind="stable")[:, :FREQUENT] for side in sides)
+    shared = np.mean([np.isin(*terms) for terms in zip(english, chinese, strict=True)])
+    return Run(task, labels, confusions, rounds, [x for _, x in states], float(shared))
