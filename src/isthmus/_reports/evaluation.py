@@ -19,6 +19,7 @@ from isthmus._reports.page import (
 from isthmus._reports.signature import signature
 
 _PLOTTED = 24  # labels; the table has them all
+_BESIDE = 7  # labels whose confusion matrix leaves room for another plot
 _FEW = 10  # gold documents, below which a label's scores say little
 _OVERALL = {
     "accuracy": "accuracy",
@@ -45,6 +46,7 @@ def write_evaluation_report(path: StrPath, result: Evaluation, predictions: str,
         intervals={"F1": [(label.f1.low, label.f1.high) for label in labels]},
         form=".2f",
     )
+    confusion = _confusion(result, plotted)
     rows = [(_name(x), f"{x.support:,}", x.precision, x.recall, x.f1) for x in result.labels]
     write_page(
         path,
@@ -52,15 +54,13 @@ def write_evaluation_report(path: StrPath, result: Evaluation, predictions: str,
         f"{scored} answers were checked against gold labels. In brackets are 95% intervals.",
         facts(*((f"{x.value:.3f}", f"{name} ({x.low:.3f}–{x.high:.3f})") for x, name in overall)),
         cautions(
-            [
-                f"With under {_FEW} gold documents each, these labels' scores say little: {', '.join(few)}."
-            ]
+            [f"Scores from under {_FEW} gold documents say little: {', '.join(few)}."]
             if few
             else []
         ),
         section(
             "Which labels are confused",
-            side_by_side(_confusion(result, plotted), f1),
+            *([side_by_side(confusion, f1)] if len(labels) <= _BESIDE else [confusion, f1]),
             note(f"Plots show the {_PLOTTED} largest labels.") if largest[_PLOTTED:] else None,
         ),
         section(
@@ -93,12 +93,17 @@ def _shares(labels: Sequence[LabelResult], *, is_sample: bool) -> Html:
         "The errors in the checked answers are used to correct the shares of the whole collection. "
         "That is sound only if those answers were drawn at random, as isthmus audit draws them."
     )
+    plot = plots.bars(
+        "Share of the collection", list(map(_name, labels)), series, intervals=intervals
+    )
+    rows = [
+        (_name(label), f"{label.answered_share:.3f}", share if is_sample else f"{share.value:.3f}")
+        for label, share in zip(labels, shares, strict=True)
+    ]
     return section(
         "Class shares",
         paragraph(explanation) if is_sample else None,
-        plots.bars(
-            "Share of the collection", list(map(_name, labels)), series, intervals=intervals
-        ),
+        side_by_side(plot, table(("Label", *series), rows, numeric=2)),
     )
 
 

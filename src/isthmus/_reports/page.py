@@ -1,4 +1,4 @@
-"""A page and its blocks. A string is always escaped, unless it is `Html`, which only `tag` makes."""
+"""A page and its blocks. A string is always escaped, unless it is the `Html` that `tag` makes."""
 
 from collections.abc import Iterable, Sequence
 from html import escape

@@ -1,0 +1,136 @@
+"""What the model went by, what it could not read, and documents to check it against."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from isthmus._classify.classifier import Classifier
+from isthmus._core.arrays import Array
+from isthmus._core.records import Document, Prediction
+from isthmus._reports.overview import language_names
+from isthmus._reports.page import Html, foreign, note, paragraph, section, side_by_side, table, tag
+from isthmus._reports.vocabulary import Collection, Glossary, chip, chips
+from isthmus._text.analyzer import terms, tokens
+
+_EXPLAINED = 60  # documents for each label, whose strongest words are pooled
+_TELLING, _TYPICAL, _DOUBTFUL, _PIECED = 14, 2, 8, 20
+_EXCERPT, _GLOSSED = 330, 14  # bytes, and words
+
+
+def telling_words(
+    labels: Sequence[str], target: Collection, classifier: Classifier, glossary: Glossary
+) -> Html:
+    rows = []
+    for label in labels:
+        members = target.rows(label)
+        spread = [target.documents[i] for i in members[:: len(members) // _EXPLAINED + 1]]
+        totals: defaultdict[str, float] = defaultdict(float)
+        found: dict[str, tuple[Mapping[str, Any], str | None]] = {}
+        for answer in classifier.predict(spread, explain=True):
+            words = [word for word in answer.words or () if not word["word"].isdigit()]
+            for word in words:
+                key = " ".join(terms(word["word"], answer.lang))
+                # Each document has one vote to share, or the longest would speak for all.
+                totals[key] += word["weight"] / (sum(x["weight"] for x in words) or 1)
+                found.setdefault(key, (word, answer.lang))
+        strongest = sorted(totals, key=totals.__getitem__, reverse=True)[:_TELLING]
+        rows.append((label, chips([_explained(*found[key], glossary) for key in strongest])))
+    return section(
+        "Telling words",
+        paragraph(
+            "The target's words that argued most for each label, with glosses. If they are not "
+            "what you mean by the label, do not trust its answers."
+        ),
+        table(("Label", "Words, strongest first"), rows),
+    )
+
+
+def documents(
+    labels: Sequence[str],
+    target: Collection,
+    confidence: Array,
+    classifier: Classifier,
+    glossary: Glossary,
+) -> list[Html]:
+    def cards(title: str, account: str, rows: list[int]) -> Html:
+        chosen = [target.documents[row] for row in rows]
+        pairs = zip(chosen, classifier.predict(chosen, explain=True), strict=True)
+        shown = side_by_side(*(_card(document, answer, glossary) for document, answer in pairs))
+        return section(title, paragraph(account), shown)
+
+    typical = [row for label in labels for row in _typical(target, label, confidence)]
+    doubtful = np.argsort(confidence, kind="stable")[: min(_DOUBTFUL, len(confidence) // 4 + 1)]
+    return [
+        cards(
+            "Typical documents", "Of each label's surer answers, those most like the rest.", typical
+        ),
+        cards("Doubtful documents", "The least confident answers.", doubtful.tolist()),
+    ]
+
+
+def missed_words(
+    missed: Mapping[str, Sequence[tuple[str, int]]],
+    labelled: Collection,
+    target: Collection,
+    glossary: Glossary,
+) -> Html:
+    title = "Words that the lexicon missed"
+    if not missed:
+        return section(title, paragraph("No lexicon was used."))
+    spelled = {(word.term, word.lang): word.spelling for word in labelled.words + target.words}
+    rows = []
+    for lang, counts in missed.items():
+        lost = [chip(spelled.get((term, lang), term), lang, f"×{n:,}") for term, n in counts]
+        rows.append((f"{language_names([lang])}, not translated", chips(lost)))
+        if pieced := list(islice(filter(glossary.is_pieced, target.commonest(lang)), _PIECED)):
+            guesses = [chip(x.spelling, lang, glossary.gloss(x.term, lang)) for x in pieced]
+            rows.append((f"{language_names([lang])}, translated piece by piece", chips(guesses)))
+    advice = paragraph(
+        "The commonest come first. Put those that matter in a word list, import it with ",
+        tag("code", "isthmus lexicon import"),
+        ", and blend it in with ",
+        tag("code", "--lexicon"),
+        ".",
+    )
+    return section(title, advice, table((), rows))
+
+
+def _typical(target: Collection, label: str, confidence: Array) -> list[int]:
+    rows = target.rows(label)
+    if not len(rows):
+        return []
+    surer = rows[confidence[rows] >= np.median(confidence[rows])]
+    likeness = target.weights[surer] @ target.weights[rows].sum(axis=0)
+    ranked = surer[np.argsort(-likeness, kind="stable")].tolist()
+    distinct = {target.documents[row].text[:_EXCERPT]: row for row in ranked}
+    return list(distinct.values())[:_TYPICAL]
+
+
+def _card(document: Document, answer: Prediction, glossary: Glossary) -> Html:
+    text, lang = " ".join(document.text[: 20 * _EXCERPT].split()), str(answer.lang)
+    excerpt = text.encode()[:_EXCERPT].decode(errors="ignore")
+    score, rival = max((p, label) for label, p in answer.scores.items() if label != answer.label)
+    glosses = [glossary.gloss(token.term, lang) for token in tokens(excerpt, lang)]
+    rough = " · ".join(islice(filter(None, glosses), _GLOSSED))
+    return tag(
+        "article",
+        paragraph(
+            tag("strong", answer.label),
+            f" {answer.confidence:.2f}" + (f", then {rival} {score:.2f}" if score >= 0.05 else ""),
+            tag("small", f" · {document.id}"),
+        ),
+        tag("p", excerpt + "…" * (excerpt != text), dir="auto", lang=lang),
+        note("Word for word: ", foreign(rough, glossary.lang)) if rough else None,
+        chips([_explained(word, lang, glossary) for word in answer.words])
+        if answer.words
+        else None,
+    )
+
+
+def _explained(word: Mapping[str, Any], lang: str | None, glossary: Glossary) -> Html:
+    """The glossary's gloss comes first, so that a word reads the same all over the page."""
+    term = "".join(terms(word["word"], lang))
+    return chip(word["word"], lang, glossary.gloss(term, str(lang)) or word["gloss"])
