@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import gammaln
 
-from isthmus._core.arrays import Array, reciprocal, unit_rows, with_data
+from isthmus._core.arrays import Array, Sparse, reciprocal, unit_rows, with_data
 from isthmus._passages.sentences import Span, is_closed, line_breaks, size
 from isthmus._text.analyzer import stems, words
 from isthmus._text.counts import count, document_frequency
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _WINDOW = 160  # sentences solved at one time, at a cost that grows as the square
 _PRIOR = 0.5  # pseudo-count of each term: less makes a repeated term count for more
-_FEWEST_WORDS = 270  # the least vocabulary assumed: less cuts a short text into smaller passages
+_USUAL_WORDS = 270  # the vocabulary granted to a short text: less cuts it into smaller passages
 _CUT = 4.0  # the cost of a cut: more gives longer passages
 _VECTORS = 3.5  # the weight of likeness in meaning, against that of repeated terms
 _VECTORS_CUT = 3.0  # what that likeness gains from a cut by chance
@@ -65,20 +65,19 @@ def best_cuts(scores: Array) -> list[int]:
     return cuts[::-1]
 
 
-def repetition(bags: Sequence[Sequence[str]], fewest_terms: float) -> Array:
+def repetition(counts: Sparse, vocabulary_size: float) -> Array:
     """The log-likelihood of each passage's terms, over that of drawing them uniformly.
 
     A term seen c times since the passage began is (1 + c / prior) times likelier to come again.
     It counts once in a sentence: repetition inside one says nothing about its neighbours.
     """
-    vocabulary, counts = count(bags)
     repeated = counts[:, document_frequency(counts) > 1]
     before = _running(repeated.toarray() > 0)
     sentence, term = repeated.nonzero()
     since = np.maximum(before[sentence, term][:, None] - before.T[term], 0)
-    odds = np.log1p(np.arange(len(bags)) / _PRIOR)
+    odds = np.log1p(np.arange(counts.shape[0]) / _PRIOR)
     gains = _running(odds[since])[repeated.indptr].T
-    mass = _PRIOR * max(len(vocabulary), fewest_terms)
+    mass = _PRIOR * vocabulary_size
     drawn = _totals(np.diff(counts.indptr))
     return gains - (gammaln(drawn + mass) - gammaln(mass) - drawn * np.log(mass))
 
@@ -89,15 +88,22 @@ def _scores(
     bags = [words(text[start:end], lang) for start, end in spans]
     # Chinese words that share a character are often of one subject, as words with one stem are.
     terms = [[*stems(bag, lang), *"".join(filter(_HAN_WORD.fullmatch, bag))] for bag in bags]
-    scores = repetition(
-        terms, _FEWEST_WORDS * (1 + sum(map(len, terms))) / (1 + sum(map(len, bags)))
-    )
+    _, counts = count(terms)
+    terms_a_word = (1 + counts.sum()) / (1 + sum(map(len, bags)))
+    scores = repetition(counts, _vocabulary_size(counts, _USUAL_WORDS * terms_a_word))
     if vectors is not None and any(bags):
         scores += _VECTORS * _likeness(bags, vectors) - _VECTORS_CUT
     sizes = np.maximum(_totals(np.array([size(text, span) for span in spans])), 1)
     scores -= _UNREADABLE * np.log(sizes / sizes.clip(*_READABLE)) ** 2
     scores[sizes > _LONGEST] = -np.inf
     return scores - _CUT + _LAYOUT * _layout(text, spans)
+
+
+def _vocabulary_size(counts: Sparse, usual: float) -> float:
+    """A short text has not used all of its terms. Chao's estimate tells how many are to come."""
+    _, once, twice = np.bincount(document_frequency(counts).astype(int), minlength=3)[:3]
+    seen = max(counts.shape[1], 1)
+    return max(seen, min(usual, seen + once**2 / (2 * twice + 2)))
 
 
 def _likeness(bags: Sequence[Sequence[str]], vectors: "WordVectors") -> Array:

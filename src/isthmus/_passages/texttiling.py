@@ -52,13 +52,14 @@ def gap_scores(terms: Sequence[str]) -> Array:
 
 
 def valleys(scores: Array) -> Array:
-    """The gaps whose depth, after smoothing, is above the mean less half a deviation."""
+    """The valleys of the smoothed scores that are deeper than the mean less half a deviation."""
     smooth = ndimage.uniform_filter1d(scores, 3, mode="nearest").round(9)
     lows, _ = signal.find_peaks(-smooth, distance=_APART)
     if not len(lows):
         return lows
     depths = (_climb(smooth) + _climb(smooth[::-1])[::-1] - 2 * smooth)[lows]
-    return lows[depths >= depths.mean() - depths.std() / 2]
+    # Without the second bound, one of a few equally clear boundaries would always be dropped.
+    return lows[depths >= min(depths.mean() - depths.std() / 2, depths.max() / 2)]
 
 
 def split_long(lengths: Sequence[int]) -> Iterator[int]:
