@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from isthmus._bridges.lexicon import Lexicon
+from isthmus._bridges.lexicon import Lexicon, Table
 from isthmus._bridges.vectors import WordVectors
 from isthmus._passages.search_index import Index, idf
 from isthmus._passages.search_vocabulary import Vocabulary
@@ -115,20 +115,35 @@ class Search:
         # The language of a word or two is easily mistaken, so one with no table tries the others.
         for partner in {source} & partners or sorted(partners):
             term = _stem(word, partner)
-            for table in (lexicon.table(partner, lang), self._reversed(lang, partner)):
-                if table:
-                    yield from ((other, p**0.5) for other, p in table.translations(term))
+            if table := lexicon.table(partner, lang):
+                for part in table.parts(term):
+                    share = len(part) / len(term)
+                    yield from ((other, (share * p) ** 0.5) for other, p in _row(table, part))
+            if table := self._reversed(lang, partner):
+                yield from ((other, p**0.5) for other, p in _row(table, term))
 
-    def _reverse(self, source: str, target: str):
-        from isthmus._bridges.lexicon import Table
-
-        table = self._lexicon().table(source, target)
-        return table and Table(table.targets, table.sources, table.probabilities.T.tocsr())
+    def _reverse(self, lang: str, partner: str) -> Table | None:
+        """For each term of `partner`, how likely each of the passages' terms is to mean it."""
+        if table := self._lexicon().table(lang, partner):
+            terms = sorted(self._vocabulary(lang).terms)
+            meanings, probabilities = table.matrix(terms)
+            return Table(meanings, terms, probabilities.T.tocsr())
+        return None
 
     def _group(self, weights: dict[str, float], lang: str) -> Group:
         size = self.index.sizes[lang]
         frequency = sum(w * self.index.frequency(term, lang) for term, w in weights.items())
         return Group(weights, idf(min(frequency, size), size))
+
+
+def _row(table: Table, term: str) -> list[tuple[str, float]]:
+    """Twenty times as quick as `Table.translations`, which also tries parts and names."""
+    if term not in table.rows:
+        return []
+    matrix, row = table.probabilities, table.rows[term]
+    cells = slice(*matrix.indptr[row : row + 2])
+    pairs = zip(matrix.indices[cells].tolist(), matrix.data[cells].tolist(), strict=True)
+    return [(table.targets[column], p) for column, p in pairs]
 
 
 def _stem(word: str, lang: str) -> str:

@@ -19,7 +19,8 @@ from isthmus._text.language import languages_of
 from isthmus._workspace.passages import document_text
 from isthmus._workspace.records import Span
 from isthmus._workspace.store import Store
-from isthmus._workspace.topics import counted, refuse_loss
+from isthmus._workspace.topics import refuse_loss
+from isthmus._workspace.wording import counted, listed
 
 Cut = Callable[[str, str], list[Span]]
 
@@ -40,7 +41,7 @@ def cutter(segmenter: str, vectors: Callable[[], WordVectors | None]) -> Cut:
 def add_documents(
     store: Store, documents: Sequence[Document], cut: Cut, source: str | None, replace: bool
 ) -> int:
-    """Return how many were new. A run that is stopped keeps whole documents, and can be repeated."""
+    """Return how many were new. A stopped run keeps whole documents, and can be repeated."""
     usable = {_identity(document): document for document in documents if document.text.strip()}
     if blank := sum(not document.text.strip() for document in documents):
         log.warning(f"Left out {counted(blank, 'document')} with no text.")
@@ -71,10 +72,10 @@ def remove_documents(db: Connection, ids: Sequence[str], source: str | None, for
         rows = db.execute("SELECT number FROM documents WHERE source = ?", (source,))
         numbers = {number for (number,) in rows}
     if not numbers:
-        sources = db.execute("SELECT DISTINCT source FROM documents WHERE source NOT NULL LIMIT 20")
+        sources = db.execute("SELECT DISTINCT source FROM documents WHERE source NOT NULL")
         raise Error(
             "Name the ids of the documents to remove, or their source. The sources are: "
-            f"{', '.join(name for (name,) in sources) or 'none'}."
+            f"{listed([name for (name,) in sources]) or 'none'}."
         )
     keys = [(number,) for number in numbers]
     labels = db.executemany("DELETE FROM labels WHERE document = ?", keys).rowcount
@@ -198,5 +199,4 @@ def _named(db: Connection, name: str, source: str | None) -> list[int]:
 
 
 def _some(ids: Sequence[str]) -> str:
-    shown = ", ".join(map(repr, ids[:3])) + (", ..." if len(ids) > 3 else "")
-    return f"{counted(len(ids), 'id')} ({shown})"
+    return f"{counted(len(ids), 'id')} ({listed(ids, 3)})"

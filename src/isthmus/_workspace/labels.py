@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 from sqlite3 import Connection
 
-from isthmus._core.errors import log
+from isthmus._core.errors import Error, log
 from isthmus._core.labels import label_key
 from isthmus._passages.sentences import sentences
 from isthmus._workspace.passages import Anchor, document_spans, read_passages
 from isthmus._workspace.records import Agreement, Assignment, Passage
-from isthmus._workspace.topics import counted, ensure_aspect
+from isthmus._workspace.topics import ensure_aspect
+from isthmus._workspace.wording import counted
 
 # In the order of the aspects, which settles ties.
 Labelling = Mapping[Anchor, str]
@@ -89,6 +90,10 @@ def agreement(db: Connection, first: Labelling, second: Labelling) -> Agreement:
     """Cohen's kappa: (observed agreement - chance) / (1 - chance)."""
     ours, theirs = onto_passages(db, first), onto_passages(db, second)
     pairs = [(label_key(ours[key]), label_key(theirs[key])) for key in ours.keys() & theirs.keys()]
+    if not pairs:
+        raise Error(
+            "No passage is labelled in both, so there is nothing to compare. Label some twice."
+        )
     total, agreed = len(pairs), sum(a == b for a, b in pairs)
     rows, columns = Counter(a for a, _ in pairs), Counter(b for _, b in pairs)
     chance = sum(count * columns[aspect] for aspect, count in rows.items())

@@ -10,7 +10,7 @@ from isthmus._core.records import clean
 from isthmus._workspace.labels import Labelling
 from isthmus._workspace.passages import Anchor
 from isthmus._workspace.records import Span
-from isthmus._workspace.topics import counted
+from isthmus._workspace.wording import counted
 
 Row = Mapping[str, Any]
 
@@ -86,13 +86,10 @@ def _span(text: str, cells: Mapping[str, str]) -> Span | None:
     quote = cells.get("text", "").strip()
     if "start" in cells or "end" in cells:
         start, end = _offset(cells, "start"), _offset(cells, "end")
-        holds = 0 <= start < end <= len(text) and text[start:end].strip()
+        found = text[start:end] if 0 <= start < end <= len(text) else ""
         # A spreadsheet may change line ends, guard a formula or cut a long cell short.
-        return (
-            (start, end)
-            if holds and _letters(text[start:end]).startswith(_letters(quote))
-            else None
-        )
+        holds = found.strip() and _letters(found).startswith(_letters(quote))
+        return (start, end) if holds else None
     quote = quote or text.strip()
     start = text.find(quote)
     return (start, start + len(quote)) if start >= 0 else None

@@ -8,8 +8,9 @@ from isthmus._core.errors import Error
 from isthmus._core.labels import label_key
 from isthmus._core.limits import LABELS
 from isthmus._core.records import clean
-from isthmus._text.language import language_code
+from isthmus._workspace.queries import checked_language, checked_query, checked_top
 from isthmus._workspace.records import NONE, Topic
+from isthmus._workspace.wording import counted, listed
 
 # Passages a language: more reach further down the ranking, and take longer to encode.
 DEFAULT_TOP = 1_000
@@ -19,7 +20,7 @@ def topic_number(db: Connection, topic: str) -> int:
     row = db.execute("SELECT number FROM topics WHERE key = ?", (_key(topic),)).fetchone()
     if row is None:
         names = [name for (name,) in db.execute("SELECT name FROM topics ORDER BY number")]
-        choice = f"Name one of {_listed(names)}, or create it" if names else "Create it"
+        choice = f"Name one of {listed(names)}, or create it" if names else "Create it"
         raise Error(f"There is no topic {topic!r}. {choice} with `isthmus aspects topic`.")
     return row[0]
 
@@ -59,13 +60,15 @@ def save_topic(
     )
     number = topic_number(db, name)
     old = read_topic(db, number)
-    merged = {**old.queries, **{language_code(lang): text for lang, text in queries.items()}}
+    merged = {**old.queries, **{checked_language(lang): text for lang, text in queries.items()}}
     db.execute(
         "UPDATE topics SET query = ?, queries = ?, top = ? WHERE number = ?",
         (
-            old.query if query is None else clean(query).strip(),
-            json.dumps({lang: clean(text) for lang, text in merged.items() if text.strip()}),
-            top or old.top,
+            old.query if query is None else checked_query(query),
+            json.dumps(
+                {lang: checked_query(text) for lang, text in merged.items() if text.strip()}
+            ),
+            old.top if top is None else checked_top(top),
             number,
         ),
     )
@@ -119,10 +122,6 @@ def refuse_loss(labels: int, force: bool, what: str) -> None:
         )
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _find_aspect(db: Connection, topic: int, aspect: str) -> int | None:
     query = "SELECT number FROM aspects WHERE topic = ? AND key = ?"
     row = db.execute(query, (topic, _key(aspect))).fetchone()
@@ -136,7 +135,7 @@ def _own_aspect(db: Connection, topic: int, aspect: str) -> int:
     number = _find_aspect(db, topic, aspect)
     if number is None:
         raise Error(
-            f"There is no aspect {aspect!r}. The topic has {_listed(_aspect_names(db, topic))}."
+            f"There is no aspect {aspect!r}. The topic has {listed(_aspect_names(db, topic))}."
         )
     return number
 
@@ -155,7 +154,3 @@ def _name(typed: str) -> str:
 
 def _key(typed: str) -> str:
     return label_key(clean(typed))
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(map(repr, names))

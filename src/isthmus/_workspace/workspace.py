@@ -9,9 +9,9 @@ from isthmus._classify.documents import DocumentLike, as_documents
 from isthmus._core.atomic import StrPath
 from isthmus._core.records import clean
 from isthmus._passages import segmentation
-from isthmus._text.language import language_code
 from isthmus._workspace import documents, labels, suggestions, topics
 from isthmus._workspace.passages import anchor_of
+from isthmus._workspace.queries import checked_language, checked_query, checked_top
 from isthmus._workspace.records import Agreement, Assignment, Hit, Passage, Topic
 from isthmus._workspace.retrieval import Retriever
 from isthmus._workspace.spans import read_spans
@@ -77,7 +77,9 @@ class Workspace:
 
     def search(self, query: str, *, lang: str | None = None, top: int = 10) -> list[Hit]:
         """The best passages for a query in any language: in all languages, or only in `lang`."""
-        return self._retriever.search(query, lang and language_code(lang), top)
+        return self._retriever.search(
+            checked_query(query), lang and checked_language(lang), checked_top(top)
+        )
 
     def topics(self) -> list[Topic]:
         """The oldest first."""

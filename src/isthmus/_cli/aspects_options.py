@@ -1,0 +1,48 @@
+"""What the `aspects` commands share: options, and opening a workspace."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from isthmus._core.errors import Error
+
+if TYPE_CHECKING:
+    from isthmus._workspace import Workspace
+
+Command = Callable[..., Any]
+
+workspace_argument = click.argument("path", metavar="WORKSPACE")
+encoder_option = click.option(
+    "--encoder", metavar="NAME", help='A sentence-transformers name, a folder or "none".'
+)
+segmenter_option = click.option(
+    "--segmenter",
+    type=click.Choice(("cohesion", "texttiling", "none"), case_sensitive=False),
+    default="cohesion",
+    show_default=True,
+    help="How to cut documents into passages; none keeps each whole.",
+)
+
+
+def bridge_options(command: Command) -> Command:
+    """Add `lexicon` and `encoder`, the keywords of `Workspace`."""
+    return click.option(
+        "--lexicon",
+        metavar="FILE",
+        multiple=True,
+        help='Translate with this lexicon. Repeat to blend; "dictionary" is the installed one.',
+    )(encoder_option(command))
+
+
+def existing(path: str, **bridges: Any) -> "Workspace":
+    """Only adding documents creates a workspace, so that a mistyped path leaves no file behind."""
+    from isthmus._workspace import Workspace
+
+    if not Path(path).exists():
+        raise Error(
+            f"There is no workspace {path}. Check the path, or create it with: "
+            f"isthmus aspects add {path} INPUT"
+        )
+    return Workspace(path, **bridges)

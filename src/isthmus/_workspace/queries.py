@@ -1,0 +1,27 @@
+"""What a search and a topic both accept."""
+
+from isthmus._core.errors import Error
+from isthmus._core.limits import QUERY_SIZE
+from isthmus._core.records import clean
+from isthmus._text.language import language_code
+
+_MOST_HITS = 2**31  # more than any workspace holds, and SQLite can store it
+
+
+def checked_query(query: str) -> str:
+    query = clean(query).strip()
+    if len(query) > QUERY_SIZE:
+        raise Error(f"A query has at most {QUERY_SIZE:,} characters. Keep its most telling words.")
+    return query
+
+
+def checked_language(name: str) -> str:
+    if code := language_code(name):
+        return code
+    raise Error(f"{name!r} is no language code. Give one of two letters, such as en or zh.")
+
+
+def checked_top(top: int) -> int:
+    if top < 1:
+        raise Error(f"Cannot keep the top {top} passages. Ask for at least 1.")
+    return min(top, _MOST_HITS)

@@ -1,0 +1,97 @@
+import math
+
+import pytest
+
+from isthmus import Document, Error, Workspace
+from isthmus._bridges.pairs import from_pairs
+from isthmus._passages import search
+
+
+def documents(hits):
+    return [hit.document for hit in hits]
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "matched"),
+    [
+        ("經濟", "经济增长", ["经济"]),
+        ("经济", "臺灣經濟成長", ["經濟"]),
+        ("GDP", "ＧＤＰ增长５％", ["ＧＤＰ"]),
+        ("地震", "四川发生地震", ["地震"]),
+        ("地震", "中国地震局发布消息", ["地震局"]),
+        ("猫", "我家的小猫", ["小猫"]),
+        ("python", "用Python做NLP", ["Python"]),
+        ("earthquakes", "😀\0 四川发生地震", ["地震"]),
+        ("地震", "İstanbul feared Earthquakes.", ["Earthquakes"]),
+        ("earthquake 四川", "四川发生地震", ["四川", "地震"]),
+        ('"flood" AND (+-*: \ud800', "The floods came.", ["floods"]),
+    ],
+)
+def test_a_hit_has_offsets_into_the_original_text(empty, query, text, matched):
+    empty.add([Document(f"\n {text}", id="wanted"), "球队夺冠", "The team won."])
+    (hit,) = empty.search(query)
+    assert hit.document == "wanted"
+    assert (hit.start, hit.end) == (2, 2 + len(text))
+    assert [f"\n {text}"[start:end] for start, end in hit.matches] == matched
+
+
+def test_one_query_finds_every_language_best_first(flood):
+    hits = flood.search("flood losses")
+    assert set(documents(hits[:3])) == {"e2", "e4", "z2"}
+    assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+    assert hits[:2] == flood.search("flood losses", top=2)
+
+
+@pytest.mark.parametrize("code", ["zh", "zh-CN", "ZH", "zh_TW"])
+def test_lang_keeps_the_results_of_one_language(flood, code):
+    assert documents(flood.search("rescue", lang=code)) == ["z1"]
+
+
+def test_scores_within_a_language_are_bm25(empty, monkeypatch):
+    monkeypatch.setattr(search, "_SENTENCE_WEIGHT", 0)
+    texts = ["flood flood river", "flood boat farm village storm", "football cup"]
+    empty.add([Document(text, lang="en") for text in texts])
+    idf, mean_length = math.log(1 + (3 - 2 + 0.5) / (2 + 0.5)), 10 / 3
+    expected = [
+        idf * tf * 2.2 / (tf + 1.2 * (0.25 + 0.75 * length / mean_length))
+        for tf, length in ((2, 3), (1, 5))
+    ]
+    assert [hit.score for hit in empty.search("flood")] == pytest.approx(expected, abs=1e-3)
+
+
+def test_words_that_meet_in_one_sentence_come_first(empty):
+    apart, together = "A dam stood. The bridge fell.", "A bridge stood. The dam fell."
+    empty.add([apart, together])
+    assert [hit.text for hit in empty.search("dam fell")] == [together, apart]
+
+
+@pytest.mark.parametrize("query", ["", "  ", "the", "?!", "xqzzyk"])
+def test_a_query_with_nothing_to_match_finds_nothing(flood, query):
+    assert flood.search(query) == []
+
+
+def test_a_bad_request_names_its_cause(flood):
+    with pytest.raises(Error, match="at most 2,000 characters"):
+        flood.search("flood " * 400)
+    with pytest.raises(Error, match="no language code"):
+        flood.search("flood", lang="martian")
+    with pytest.raises(Error, match="at least 1"):
+        flood.search("flood", top=0)
+
+
+def test_a_lexicon_bridges_another_language(path, tmp_path, caplog):
+    french = [Document("Les inondations ont détruit le pont.", id="f", lang="fr")]
+    Workspace(path).add(french)
+    assert Workspace(path).search("the flood") == []
+    assert "--lexicon" in caplog.text
+
+    from_pairs("fr", "en", [("inondation", "flood", 1.0)], "test").save(tmp_path / "fr")
+    assert documents(Workspace(path, lexicon=tmp_path / "fr").search("the flood")) == ["f"]
+
+
+def test_word_vectors_bridge_languages_that_have_no_lexicon(empty, with_encoder):
+    texts = {"water": "El agua del río está fría.", "school": "Los niños van a la escuela."}
+    empty.add([Document(text, id=id) for id, text in texts.items()])
+    assert documents(empty.search("cold water")) == ["water"]
+    assert documents(empty.search("学校")) == ["school"]
+    assert empty.search("xqzzyk") == []

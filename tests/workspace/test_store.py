@@ -1,0 +1,92 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from isthmus import Error, Workspace
+from isthmus._workspace import migrations
+
+STORED = Path(__file__).parent.parent / "stored" / "workspace-1.isthmus"
+STORED_LABELS = {"Boats rescued families from the flood.": "rescue", "洪水造成损失。": "losses"}
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as db, db:
+        return db.execute(statement).fetchall()
+
+
+def test_a_file_of_version_1_opens_with_all_that_it_held(path, labels_of):
+    workspace = Workspace(shutil.copy(STORED, path))
+    topic = workspace.topic("flood")
+    assert (topic.query, topic.queries, topic.top) == ("flood", {"zh": "洪水"}, 50)
+    assert labels_of(workspace) == STORED_LABELS
+    assert [hit.document for hit in workspace.search("boats", lang="en")] == ["1"]
+
+
+def test_released_migrations_still_give_the_schema_of_the_stored_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(migrations, "STEPS", migrations.STEPS[:1])
+    Workspace(tmp_path / "new")
+    schema = "SELECT sql FROM sqlite_master ORDER BY name"
+    assert sql(tmp_path / "new", schema) == sql(shutil.copy(STORED, tmp_path), schema)
+
+
+def test_a_new_migration_runs_once_and_keeps_the_labels(path, monkeypatch, labels_of):
+    shutil.copy(STORED, path)
+    step = ("ALTER TABLE labels ADD COLUMN note TEXT",)
+    monkeypatch.setattr(migrations, "STEPS", (*migrations.STEPS, step))
+    Workspace(path)
+    assert labels_of(Workspace(path)) == STORED_LABELS
+    assert sql(path, "SELECT note FROM labels") == [(None,), (None,)]
+
+
+def test_a_migration_that_fails_leaves_the_file_as_it_was(path, monkeypatch):
+    shutil.copy(STORED, path)
+    monkeypatch.setattr(migrations, "STEPS", (*migrations.STEPS, ("DROP TABLE labels", "no SQL")))
+    with pytest.raises(sqlite3.OperationalError):
+        Workspace(path)
+    assert path.read_bytes() == STORED.read_bytes()
+
+
+def test_a_newer_file_is_refused(empty, path):
+    sql(path, "PRAGMA user_version = 99")
+    with pytest.raises(Error, match=r"newer Isthmus.*Upgrade"):
+        Workspace(path)
+
+
+@pytest.mark.parametrize("name", ["w", "洪 水.csv", ":memory:", "file:a?mode=ro#%41", "长" * 78])
+def test_a_workspace_may_have_any_name(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    Workspace(name).add(["A flood came."])
+    assert (tmp_path / name).is_file()
+    assert len(Workspace(name).search("flood")) == 1
+
+
+@pytest.mark.parametrize("content", [b"\n", b"id,text\n1,flood\n", bytes(5000)], ids=len)
+def test_some_other_file_is_refused_and_left_alone(path, content):
+    path.write_bytes(content)
+    with pytest.raises(Error, match="not an Isthmus workspace"):
+        Workspace(path)
+    assert path.read_bytes() == content
+
+
+def test_another_programs_database_is_refused_and_left_alone(path):
+    sql(path, "CREATE TABLE bookmarks (address)")
+    before = path.read_bytes()
+    with pytest.raises(Error, match="not an Isthmus workspace"):
+        Workspace(path)
+    assert path.read_bytes() == before
+
+
+def test_a_folder_or_a_missing_folder_is_named_as_the_cause(tmp_path):
+    with pytest.raises(Error, match="it is a folder"):
+        Workspace(tmp_path)
+    with pytest.raises(Error, match="there is no folder"):
+        Workspace(tmp_path / "missing" / "w")
+
+
+def test_a_file_that_was_cut_off_is_called_damaged(path):
+    path.write_bytes(STORED.read_bytes()[:5000])
+    with pytest.raises(Error, match="damaged"):
+        Workspace(path).topics()

@@ -1,0 +1,50 @@
+import pytest
+
+from isthmus import Classifier, Document, Error
+
+
+def test_labels_in_one_language_sort_the_passages_of_both(labelled):
+    assert {p.document: (p.aspect, p.by) for p in labelled.suggest("flood")} == {
+        "e1": ("rescue", "person"),
+        "e2": ("losses", "person"),
+        "e3": ("rescue", "model"),
+        "e4": ("losses", "model"),
+        "z1": ("rescue", "model"),
+        "z2": ("losses", "model"),
+    }
+
+
+@pytest.mark.parametrize("method", ["auto", "local-lsa"])
+def test_suggestions_are_the_classifiers_answers(labelled, method):
+    passages = labelled.suggest("flood", classifier=Classifier(method=method))
+    train = [(p.text, p.aspect) for p in passages if p.by == "person"]
+    rest = [p for p in passages if p.by != "person"]
+    texts = [p.text for p in rest]
+    answers = Classifier(method=method).fit(train, texts).predict(texts)
+    assert [(p.aspect, p.scores) for p in rest] == [(a.label, a.scores) for a in answers]
+
+
+def test_none_of_these_is_learned_like_an_aspect(labelled):
+    labelled.add([Document("Another football team won the cup.", id="e6")])
+    labelled.set_topic("flood", query="")
+    labelled.import_labels("flood", [{"document": "e5", "aspect": "none of these"}])
+    assert {p.document: p.aspect for p in labelled.suggest("flood")}["e6"] == "none of these"
+
+
+def test_a_passage_with_no_answer_has_a_reason(labelled):
+    labelled.add([Document("12345", id="n")])
+    labelled.set_topic("flood", query="")
+    (passage,) = (p for p in labelled.suggest("flood") if p.document == "n")
+    assert (passage.aspect, passage.by, passage.reason) == (None, None, "the text has no words")
+
+
+def test_suggesting_stores_nothing(labelled, path):
+    before = path.read_bytes()
+    labelled.suggest("flood")
+    assert path.read_bytes() == before
+
+
+def test_one_aspect_is_too_few(flood):
+    flood.import_labels("flood", [{"document": "e1", "aspect": "rescue"}])
+    with pytest.raises(Error, match="labels for two aspects"):
+        flood.suggest("flood")
