@@ -69,6 +69,14 @@ def test_rows_that_cannot_be_answered_say_why(classifier):
     assert "no word" in unknown.reason
 
 
+def test_a_row_with_no_known_word_takes_no_part_in_adaptation(classifier):
+    target = ["The team has a new coach", "The bank sold its stock"]
+    without = classifier.fit(ENGLISH, target).predict(target)
+    nonsense = Document("qzxv", lang="en")
+    *others, answer = classifier.fit(ENGLISH, [*target, nonsense]).predict([*target, nonsense])
+    assert (others, answer.label) == (without, None)
+
+
 def test_a_target_with_no_bridge_is_refused_with_the_remedy(classifier):
     with pytest.raises(Error, match=r"between fr and .*--lexicon"):
         classifier.fit(ENGLISH, [FRENCH])

@@ -36,7 +36,7 @@ def test_foreign_examples_teach_words_that_the_native_ones_lack(small_lexicon):
     answers = fit(small_lexicon, target).predict(target)
     assert [answer.label for answer in answers] == ["sport", "money"]
     alone = fit(small_lexicon, target, transfer="base").predict(target)
-    assert [answer.confidence for answer in alone] == [0.5, 0.5]
+    assert [answer.label for answer in alone] == [None, None]
 
 
 def test_base_without_native_examples_is_refused(small_lexicon):

@@ -12,7 +12,7 @@ from isthmus._bridges.lexicon import Table
 from isthmus._classify.ling_model import Linear, tf_idf
 from isthmus._classify.ling_pooling import Examples, class_numbers
 from isthmus._classify.translation import Counted, translator
-from isthmus._core.arrays import Array, Sparse
+from isthmus._core.arrays import Array, Sparse, scale_rows
 from isthmus._core.errors import Error
 from isthmus._core.mapping import current_map
 from isthmus._text.counts import columns_of, count_known, document_frequency, inverse_frequency
@@ -45,30 +45,27 @@ class Problem:
     ) -> Self:
         """Each part comes with the table that translates it, if it needs one."""
         parts = [*((examples.texts, table) for examples, table in labelled), *unlabelled]
-        translators = [translator(table, texts.vocabulary) for texts, table in parts]
-        columns = columns_of(dict.fromkeys(chain(*(targets for targets, _ in translators))))
-        matrices = [
-            matrix @ count_known(([term] for term in targets), columns)
-            for targets, matrix in translators
-        ]
-        first = len(labelled)
+        vocabulary, matrices = _translations(parts)
+        first, counts = len(labelled), [texts.counts for texts, _ in parts]
 
         # Pooled rows no longer show their documents, so their frequencies are translated instead.
-        frequencies = np.zeros(len(columns))
-        for (examples, _), matrix in zip(labelled, matrices[:first], strict=True):
-            frequencies += examples.frequencies @ matrix
-        for (texts, _), matrix in zip(unlabelled, matrices[first:], strict=True):
-            frequencies += document_frequency(texts.counts @ matrix)
+        frequencies = np.sum([labelled[k][0].frequencies @ matrices[k] for k in range(first)], 0)
         sizes = np.concatenate([examples.sizes for examples, _ in labelled])
-        documents = sizes.sum() + sum(texts.counts.shape[0] for texts, _ in unlabelled)
+        documents, in_labelled = sizes.sum(), frequencies > 0
+        for k in range(first, len(parts)):
+            # A text that shares no word with the labelled set could only be guessed at.
+            linked = counts[k] @ (matrices[k] @ in_labelled) > 0
+            counts[k] = scale_rows(counts[k], linked)
+            frequencies += document_frequency(counts[k] @ matrices[k])
+            documents += linked.sum()
         kept = frequencies >= MIN_FREQUENCY * min(1, documents / FULL_SIZE)
-
-        rows = [x.counts @ matrix[:, kept] for (x, _), matrix in zip(parts, matrices, strict=True)]
-        if not any(counts.nnz for counts in rows[:first]):
+        if not (kept & in_labelled).any():
             raise Error("The labelled set has no word that recurs. Give it more, or longer, texts.")
+
+        rows = [part @ matrix[:, kept] for part, matrix in zip(counts, matrices, strict=True)]
         classes = class_numbers(chain(*(examples.labels for examples, _ in labelled)), labels)
         return cls(
-            list(compress(columns, kept)),
+            list(compress(vocabulary, kept)),
             sparse.vstack(rows[:first], format="csr"),
             classes,
             np.bincount(classes, sizes),
@@ -77,6 +74,13 @@ class Problem:
 
     def class_counts(self) -> Array:
         return pool(self.labelled, self.classes, len(self.class_sizes)).toarray()
+
+
+def _translations(parts: Sequence[tuple[Counted, Table | None]]) -> tuple[list[str], list[Sparse]]:
+    """All the terms that the parts translate to, and the matrix that takes each part there."""
+    found = [translator(table, texts.vocabulary) for texts, table in parts]
+    columns = columns_of(dict.fromkeys(chain(*(targets for targets, _ in found))))
+    return list(columns), [matrix @ count_known(zip(terms), columns) for terms, matrix in found]
 
 
 def naive_bayes(problem: Problem) -> Linear:

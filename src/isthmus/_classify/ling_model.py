@@ -70,7 +70,8 @@ class TranslatedModel:
                 for row in strongest(counts, translation @ weights, scores.argmax(axis=1))
             ]
         probabilities = softmax(scores * linear.sharpness(translated))
-        return Scores(probabilities, unknown_rows(translated), scores.max(axis=1) < 0, evidence)
+        reasons = unknown_rows(translated.sum(axis=1) > 0)
+        return Scores(probabilities, reasons, scores.max(axis=1) < 0, evidence)
 
     @cached_property
     def _columns(self) -> dict[str, int]:

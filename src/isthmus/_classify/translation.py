@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from scipy import sparse
 from isthmus._bridges.lexicon import Table
 from isthmus._classify.coverage import coverage
 from isthmus._classify.model import NO_KNOWN_WORD, Scores
-from isthmus._core.arrays import Sparse
+from isthmus._core.arrays import Array, Sparse
 from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches, current_map
 from isthmus._core.records import Document
@@ -30,6 +31,13 @@ class Counted(NamedTuple):
 
     def rows(self, chosen: object) -> "Counted":
         return Counted(self.vocabulary, self.counts[chosen])
+
+    def terms(self, kept: Array) -> "Counted":
+        return Counted(list(compress(self.vocabulary, kept)), self.counts[:, kept])
+
+    def translated(self, table: Table) -> "Counted":
+        targets, matrix = table.matrix(self.vocabulary)
+        return Counted(targets, self.counts @ matrix)
 
 
 def counted(texts: Iterable[str], lang: str | None) -> Counted:
@@ -70,7 +78,7 @@ def translation_into(
 ) -> Sparse:
     """p(column | term) for each term of `vocabulary`."""
     targets, matrix = translator(table, vocabulary)
-    return matrix @ count_known(([term] for term in targets), columns)
+    return matrix @ count_known(zip(targets), columns)
 
 
 def check_bridged(
@@ -102,5 +110,5 @@ def unbridged(texts: int, labels: int, lang: str) -> Scores:
     return Scores(np.zeros((texts, labels)), dict.fromkeys(range(texts), reason))
 
 
-def unknown_rows(counts: Sparse) -> dict[int, str]:
-    return dict.fromkeys(np.flatnonzero(counts.sum(axis=1) == 0).tolist(), NO_KNOWN_WORD)
+def unknown_rows(known: Array) -> dict[int, str]:
+    return dict.fromkeys(np.flatnonzero(~known).tolist(), NO_KNOWN_WORD)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 
@@ -23,14 +22,14 @@ from isthmus._classify.wu_space import Neighbors, Space
 from isthmus._core.arrays import Array
 from isthmus._core.errors import Error
 from isthmus._core.progress import step
-from isthmus._text.counts import columns_of
+from isthmus._text.counts import columns_of, document_frequency
 from isthmus._text.language import main_languages
 from isthmus.estimators._lsa import Okapi
 
 # A space made of a handful of passages has too few dimensions to tell the examples apart. In a
-# language with fewer passages than this and no examples, the translated ones help to make it.
+# language with fewer than this, and an aspect with no example, translated ones help to make it.
 FEW_PASSAGES = 100
-# There, a translation that stands for less of a word than this is left out, to save space.
+# A translation that stands for less of a word than this is left out of that, to save space.
 FAINT = 0.05
 
 
@@ -44,6 +43,14 @@ class _ResultSet:
     @cached_property
     def examples(self) -> Counted:
         return self.passages.rows(slice(len(self.classes)))
+
+    def without_strays(self, translations: set[str]) -> Counted:
+        """All but the unlabelled passages that share no word with another, or with an example."""
+        vocabulary, counts = self.passages
+        translated = np.array([term in translations for term in vocabulary], bool)
+        kept = counts @ (translated | (document_frequency(counts) > 1)) > 0
+        kept[: len(self.classes)] = True
+        return self.passages.rows(kept).terms(kept @ counts > 0)
 
 
 def fit(training: Training) -> Fitted:
@@ -86,10 +93,12 @@ def _place(
 ) -> tuple[Space, Neighbors] | None:
     """A language's space and all examples in it, unless they leave nothing to choose between."""
     classes = np.hstack([own.classes[:0], *(other.classes for other, _ in others)])
-    passages = own.passages
-    if not len(own.classes) and passages.counts.shape[0] < FEW_PASSAGES:
-        passages = stacked([passages, *(_translated(x.examples, table) for x, table in others)])
-    if len({*own.classes, *classes}) < 2 or not passages.vocabulary:
+    translated = stacked([other.examples.translated(table) for other, table in others])
+    translated = translated.terms(translated.counts.sum(axis=0) >= FAINT)
+    passages, aspects = own.without_strays(set(translated.vocabulary)), {*own.classes, *classes}
+    if aspects != {*own.classes} and passages.counts.shape[0] < FEW_PASSAGES:
+        passages = stacked([passages, translated])
+    if len(aspects) < 2 or not passages.vocabulary:
         return None
     space = Space.of(passages)
     native = Neighbors(space.native(passages.counts[: len(own.classes)]), own.classes)
@@ -99,13 +108,6 @@ def _place(
     ]
     foreign = Neighbors(np.vstack([native.vectors[:0], *vectors]), classes)
     return space, native.joined(foreign, transfer)
-
-
-def _translated(passages: Counted, table: Table) -> Counted:
-    targets, matrix = table.matrix(passages.vocabulary)
-    counts = passages.counts @ matrix
-    kept = counts.sum(axis=0) >= FAINT
-    return Counted(list(compress(targets, kept)), counts[:, kept])
 
 
 def _check(training: Training, sides: Mapping[str, Side], languages: list[str]) -> None:

@@ -18,6 +18,7 @@ from isthmus.estimators._neighbors import default_neighbors, rule_scores
 
 # From each rule's scores to probabilities. This changes no answer; larger makes each look surer.
 SHARPNESS = {"classical": 0.6, "franz": 2.0, "yang": 15.0}
+UNRELATED = 1e-5  # a smaller cosine is rounding error
 
 
 class Side(NamedTuple):
@@ -48,7 +49,8 @@ class NeighborsModel:
         probabilities[:, present] = softmax(SHARPNESS[self.rule] * scores)
         misfits = rule_scores(cosines, classes, "yang", k).max(axis=1) <= 0
         evidence = _evidence(side, classes, weights, scores.argmax(axis=1)) if explain else None
-        return Scores(probabilities, unknown_rows(weights), misfits, evidence)
+        reasons = unknown_rows(np.abs(cosines).max(axis=1) > UNRELATED)
+        return Scores(probabilities, reasons, misfits, evidence)
 
     def state(self) -> State:
         sides = {

@@ -1,6 +1,7 @@
 """Ling et al. (2008) again: its Tables 4 and 5, its Figure 6, and its claims."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -59,24 +60,18 @@ def _tables(
     def named(run: Run) -> tuple[Cell, Cell]:
         return run.task, " / ".join(run.labels) if len(run.labels) == 2 else len(run.labels)
 
-    rows = [(*named(run), *(float(_scores([run], x)[0]) for x in METHODS)) for run in runs]
-    yield Table(f"{title}: F1", ("Task", "Labels", *METHODS), rows, names=2)
-    means = [
-        (
-            measure,
-            x,
-            mean_of(_scores(runs, x, measure)),
-            published[x][k] if x in published else None,
-        )
-        for k, measure in enumerate(MEASURES)
-        for x in METHODS
-    ]
+    means = []
+    for (k, measure), method in product(enumerate(MEASURES), METHODS):
+        theirs = published[method][k] if method in published else None
+        means.append((measure, method, mean_of(_scores(runs, method, measure)), theirs))
     yield Table(f"{title}: means", ("Measure", "Method", "Here", "Published"), means, names=2)
+    headers = ("Task", "Labels", *METHODS)
+    rows = [(*named(run), *(float(_scores([run], x)[0]) for x in METHODS)) for run in runs]
+    yield Table(f"{title}: F1", headers, rows, names=2)
     for measure in MEASURES:
         rows = [
             (*named(run), *(_estimate(run.confusions[x], measure) for x in METHODS)) for run in runs
         ]
-        headers = ("Task", "Labels", *METHODS)
         yield Table(f"{title}: {measure} with intervals", headers, rows, names=2, detail=True)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from isthmus._bridges.lexicon import Table
 from isthmus._classify import ling_learners as learners
 from isthmus._classify.ling_pooling import Examples, class_numbers
-from isthmus._classify.translation import Counted, counted
+from isthmus._classify.translation import counted
 from isthmus._core.arrays import Array
 from isthmus._core.errors import Error, log
 from isthmus._core.progress import step
@@ -62,9 +62,7 @@ def _task(folder: Path, table: Table) -> Iterator[Run]:
     given = np.array([each.label for each in train])
     gold = np.array([gold_of.get(str(each.id)) or "" for each in target])
     english = counted((each.text for each in train), "en")
-    chinese = counted((each.text for each in target), "zh")
-    targets, translation = table.matrix(chinese.vocabulary)
-    translated = Counted(targets, chinese.counts @ translation)
+    translated = counted((each.text for each in target), "zh").translated(table)
 
     every = tuple(np.intersect1d(given, gold).tolist())
     for labels in [*combinations(every, 2), *([every] if len(every) > 2 else [])]:
