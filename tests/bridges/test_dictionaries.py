@@ -122,7 +122,7 @@ def test_two_giza_tables_of_numbers_are_multiplied(imported):
 TEI_P5 = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>
 <entry><form><orth>maison</orth><pron>mɛzɔ̃</pron></form>
   <sense><cit type="trans"><quote>house</quote></cit>
-    <cit type="example"><quote>ma maison</quote><cit type="trans"><quote>my place</quote></cit></cit>
+    <cit type="example"><quote>ma maison</quote><cit type="trans"><quote>my flat</quote></cit></cit>
     <sense><cit type="trans"><quote>home</quote></cit></sense></sense></entry>
 <entry><form><orth>fromage</orth></form><sense><cit type="trans"><quote>cheese</quote></cit>
   <sense><def>lait caillé</def></sense></sense></entry>

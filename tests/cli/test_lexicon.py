@@ -61,3 +61,14 @@ def test_show_uses_the_dictionary_and_names_what_it_lacks(cli):
     assert "economy" in result.stdout
     assert "qqqzz" in result.stderr
     assert result.exit_code == 1
+
+
+def test_a_translation_memory_is_read_without_its_formatting(cli, tmp_path):
+    unit = '<tu><tuv xml:lang="en-GB"><seg><ph>bold</ph>{}</seg></tuv>'
+    unit += '<tuv xml:lang="zh-CN"><seg>{}</seg></tuv></tu>'
+    memory = f"<tmx><body>{unit.format('bank', '银行')}{unit.format('train', '火车')}</body></tmx>"
+    (tmp_path / "a.tmx").write_text(memory, "utf-8")
+    cli("lexicon", "train", tmp_path / "a.tmx", "-o", tmp_path / "out")
+    assert shown(cli, "银行", "--lexicon", tmp_path / "out") == [
+        {"word": "银行", "lang": "zh", "translation": "bank", "to": "en", "probability": 1}
+    ]

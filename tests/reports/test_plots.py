@@ -19,7 +19,8 @@ NAMES = [
 # For each picture, the labels that cross its edge or one another.
 CLASHES = """() => [...document.querySelectorAll('svg[role=img]')].flatMap(svg => {
   const frame = svg.getBoundingClientRect();
-  const boxes = [...svg.querySelectorAll('text')].map(t => [t.textContent, t.getBoundingClientRect()]);
+  const boxes = [...svg.querySelectorAll('text')]
+    .map(t => [t.textContent, t.getBoundingClientRect()]);
   const cross = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
     && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
   return boxes.filter(([, a], i) => a.left < frame.left - 1 || a.right > frame.right + 1

@@ -23,13 +23,13 @@ ROUNDS = 5
 _LONGEST_SENTENCE = (
     200  # terms; a pair costs the product of its lengths, and a long one says little
 )
-_BATCH_LINKS = 1_000_000  # pairs of words in memory at one time
+_BATCH_LINKS = 4_000_000  # pairs of words in memory at one time
 _TABLE_PAIRS = 12_000_000  # past this, the pairs that met least often are forgotten
 _SLIGHT = 0.02  # a translation this much less likely than the best is noise more often than not
 
 
-class Sentences(NamedTuple):
-    """One side of a batch: sentence i has the terms numbered `terms[ends[i] : ends[i + 1]]`."""
+class Rows(NamedTuple):
+    """Lists of numbers, end to end: list i is `terms[ends[i] : ends[i + 1]]`."""
 
     terms: Array
     ends: Array
@@ -94,8 +94,8 @@ class _Side:
         np.save(self.file, np.fromiter(map(self.ids.__getitem__, terms), np.int32))
         np.save(self.file, np.cumsum([0, *map(len, bags)], dtype=np.int32))
 
-    def batches(self) -> Iterator[Sentences]:
-        return (Sentences(*arrays) for arrays in _stored(self.file, 2))
+    def batches(self) -> Iterator[Rows]:
+        return (Rows(*arrays) for arrays in _stored(self.file, 2))
 
     def spellings(self) -> dict[str, str]:
         rarest_first = sorted(self._words, key=self._words.__getitem__)
@@ -143,17 +143,17 @@ def _model_one(source: _Side, target: _Side, rounds: int) -> Sparse:
         _store_links(file, source, target, met)
         advance(1)
         # The first place stands for every pair that was forgotten.
-        pair, empty = np.r_[0, np.ones(met.nnz)], np.ones(len(target.ids))
+        pair, empty = np.ones(met.nnz + 1, np.float32), np.ones(len(target.ids), np.float32)
+        pair[0] = 0
         for _ in range(rounds):
             pair_shares, empty_shares = np.zeros_like(pair), np.zeros_like(empty)
             for terms, columns, ends in _stored(file, 3):
-                shape = (len(terms), len(pair))
-                links = sparse.csr_array((np.ones(len(columns)), columns, ends), shape=shape)
+                links = Rows(columns, ends).counts(len(pair))
                 shares = reciprocal(links @ pair + empty[terms])
                 pair_shares += shares @ links
                 empty_shares += np.bincount(terms, shares, len(empty))
             pair *= pair_shares
-            pair[1:] *= reciprocal(np.bincount(met.indices, pair[1:]))[met.indices]
+            pair[1:] *= reciprocal(with_data(met, pair[1:]).sum(axis=0))[met.indices]
             empty *= empty_shares / (empty @ empty_shares)
             advance(1)
     return with_data(met, pair[1:]).T.tocsr()

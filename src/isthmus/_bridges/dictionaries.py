@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from isthmus._bridges import bitext, freedict
+from isthmus._bridges import bitext, freedict, grids
 from isthmus._bridges.alignment import pruned
 from isthmus._bridges.bitext import Bitext, Layout
 from isthmus._bridges.cedict import read_cedict
@@ -55,9 +55,9 @@ def _read(file: File, layout: Layout, vocabularies: Sequence[File]) -> Bitext | 
         return _from_entries(freedict.dictd_entries(file), file, layout)
     if file.suffix in (".tei", ".xml"):
         return _from_entries(freedict.tei_entries(file), file, layout)
-    if bitext.is_table(file):
+    if grids.is_table(file):
         return bitext.read_bitext([file], layout)
-    lines = bitext.text_lines(file, layout.encoding)
+    lines = grids.text_lines(file, layout.encoding)
     head = list(islice(lines, 100))
     lines = chain(head, lines)
     if any(map(_CEDICT.fullmatch, head)):
@@ -65,12 +65,19 @@ def _read(file: File, layout: Layout, vocabularies: Sequence[File]) -> Bitext | 
     if head and all(map(_NUMBERED.fullmatch, head)):
         grid = _spelled(lines, file, vocabularies, layout.encoding)
     else:
-        grid = bitext.split_lines(lines)
+        grid = grids.split_lines(lines)
     return bitext.from_grid(grid, file.name, layout)
 
 
 def _from_entries(entries: Iterable[freedict.Entry], file: File, layout: Layout) -> Bitext:
-    rows = [(head, sense, None) for heads, senses in entries for head in heads for sense in senses]
+    # A phrase counts for less, or "bank" would mean each compound that has it in its translation.
+    rows = [
+        (head, sense, len(sense.split()) ** -2)
+        for heads, lines in entries
+        for line in lines
+        for sense in _senses(line)
+        for head in heads
+    ]
     if not rows:
         raise Error(f"{file.name} has no entry with a translation. Name a FreeDict dictionary.")
     heads, senses, _ = zip(*rows[:: len(rows) // 500 + 1], strict=True)
@@ -81,7 +88,7 @@ def _from_entries(entries: Iterable[freedict.Entry], file: File, layout: Layout)
 
 def _spelled(
     lines: Iterable[str], file: File, vocabularies: Sequence[File], encoding: str | None
-) -> Iterator[bitext.Cells]:
+) -> Iterator[grids.Cells]:
     """GIZA++ writes words as numbers, which its two .vcb files explain."""
     if not vocabularies:
         raise Error(
@@ -89,7 +96,7 @@ def _spelled(
         )
     sources, targets = (
         {"0": "NULL"}
-        | {cells[0]: cells[1] for x in bitext.text_lines(vcb, encoding) if (cells := x.split())[1:]}
+        | {cells[0]: cells[1] for x in grids.text_lines(vcb, encoding) if (cells := x.split())[1:]}
         for vcb in vocabularies
     )
     for number, line in enumerate(filter(str.strip, lines), 1):
@@ -142,4 +149,6 @@ def _senses(cell: str) -> list[str]:
     """ "bank (of a river); shore" is two translations."""
     for _ in range(2):  # brackets within brackets
         cell = _BRACKETS.sub("", cell)
-    return [sense for part in _ALTERNATIVES.split(cell) if (sense := part.strip(' "'))]
+    return [
+        sense for part in _ALTERNATIVES.split(cell) if (sense := part.strip().strip('"').strip())
+    ]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
-from isthmus._bridges.bitext import naming, text_lines
+from isthmus._bridges.grids import naming, text_lines, xml_elements
 from isthmus._core.errors import Error
 from isthmus._core.limits import WHOLE_SIZE
 from isthmus._formats import streams
@@ -55,18 +55,11 @@ def dictd_entries(file: File) -> Iterator[Entry]:
 
 def tei_entries(file: File) -> Iterator[Entry]:
     """P5 has a translation in <cit type="trans">, and P4 in <trans>. Examples lie deeper."""
-    try:
-        with naming(file):
-            for _, element in ElementTree.iterparse(streams.Stream(streams.blocks(file))):
-                element.tag = element.tag.rpartition("}")[2]
-                if element.tag == "entry":
-                    yield _texts(element.findall("form//orth")), _texts(_translations(element))
-                    element.clear()
-    except ElementTree.ParseError as error:
-        raise Error(f"{file.name} is not well-formed XML: {error}. Copy it again.") from error
+    for entry in xml_elements(file, "entry"):
+        yield _texts(entry.findall("form//orth")), _texts(_translations(entry))
 
 
-def _translations(parent: ElementTree.Element) -> list[ElementTree.Element]:
+def _translations(parent: Element) -> list[Element]:
     found = []
     for child in parent:
         if child.tag in ("sense", "hom"):
@@ -76,7 +69,7 @@ def _translations(parent: ElementTree.Element) -> list[ElementTree.Element]:
     return found
 
 
-def _texts(elements: list[ElementTree.Element]) -> list[str]:
+def _texts(elements: list[Element]) -> list[str]:
     return [" ".join("".join(element.itertext()).split()) for element in elements]
 
 

@@ -44,7 +44,8 @@ def lexicon() -> None:
 def train(inputs: tuple[str, ...], output: str, rounds: int, combine: bool, **layout: Any) -> None:
     """Learn translation probabilities, both ways, from sentences and their translations.
 
-    Name a table with a column for each language, or two text files whose lines correspond.
+    Name a table with a column for each language, a TMX file, or two text files whose lines
+    correspond.
     """
     from isthmus._bridges import alignment
     from isthmus._bridges.bitext import Layout, read_bitext
