@@ -32,7 +32,7 @@ def test_two_files_that_number_their_rows_alike_both_stay(empty, caplog):
 
 
 def test_two_rows_with_one_id_both_stay(empty):
-    assert empty.add([Document("One.", id="1"), Document("Two.", id="1")], replace=True) == 2
+    assert empty.add([Document(t, id="1", lang="en") for t in ("One.", "Two.")], replace=True) == 2
     assert sizes(empty)["en"].documents == 2
 
 

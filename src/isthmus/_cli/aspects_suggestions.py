@@ -14,7 +14,6 @@ from isthmus._core.errors import log
 if TYPE_CHECKING:
     from isthmus._workspace.records import Assignment
 
-_COLUMNS = "passage document source start end lang aspect by confidence scores reason text"
 _SHOWN_AN_ASPECT = 2
 
 
@@ -103,9 +102,9 @@ def export(
 
 def _write(passages: Sequence["Assignment"], output: str | None) -> None:
     from isthmus._formats import writing
-    from isthmus._workspace.records import passage_row
+    from isthmus._workspace.records import EXPORT_COLUMNS, passage_row
 
-    with writing(output, _COLUMNS.split()) as write:
+    with writing(output, EXPORT_COLUMNS) as write:
         for passage in passages:
             write(passage_row(passage))
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from isthmus._bridges.lexicon import Lexicon, Table
 from isthmus._bridges.vectors import WordVectors
-from isthmus._passages.search_index import Index, idf
+from isthmus._core.errors import log
+from isthmus._passages.search_index import NO_LANGUAGE, Index, idf
 from isthmus._passages.search_vocabulary import Vocabulary
 from isthmus._passages.sentences import Span, sentences
 from isthmus._text import analyzer
@@ -23,7 +24,8 @@ RERANKED = 20  # passages a language that are read again by sentence: each costs
 _TERMS_A_WORD = 16  # more catch rarer translations, and slow the index down
 _SURE = 0.2  # a term of less weight adds to a hit's score, but alone makes no hit
 _SENTENCE_WEIGHT = 0.7  # words that meet in one sentence, against BM25 over the whole passage
-_FAINT = 0.05
+_FAINT = 0.05  # a term of less weight is not worth a look in the index
+_USUAL_LANGUAGES = ("en", "zh")  # what a doubtful query is taken for, besides those of the passages
 
 _CJK = re.compile(f"[{HAN}{KANA}]+")
 
@@ -79,48 +81,60 @@ class Search:
         self.index, self._lexicon, self._vectors = index, lexicon, vectors
         self._vocabulary = cache(lambda lang: Vocabulary(index.words(lang), lang))
         self._reversed = cache(self._reverse)
+        self._unbridged = cache(_warn_unbridged)
 
     def query(self, text: str, lang: str) -> Query:
-        """A query may mix Chinese or Japanese with one other language."""
-        vocabulary, groups = self._vocabulary(lang), {}
+        """How `text` reads in `lang`. It may mix Chinese or Japanese with one other language."""
+        groups = {}
         for part in (" ".join(_CJK.findall(text)), _CJK.sub(" ", text)):
-            source = detect(part, self._likely(lang)) or lang
+            source = detect(part, {*self.index.sizes, *_USUAL_LANGUAGES}) or lang
             words = list(dict.fromkeys(analyzer.words(part, source)))
-            vectors = self._vectors() if words and vocabulary.terms and source != lang else None
-            nearest = vocabulary.nearest(words, vectors) if vectors else [[] for _ in words]
-            for word, near in zip(words, nearest, strict=True):
-                meant = [(_stem(word, lang), 1.0), *self._translations(word, source, lang)]
-                overlapping = [
-                    (other, weight * share)
-                    for term, weight in _heaviest(meant).items()
-                    if len(term) > 1 or term == word
-                    for other, share in vocabulary.overlapping(term)
-                ]
-                found = [p for p in (*meant, *overlapping, *near) if p[0] in vocabulary.terms]
-                groups[_stem(word, source)] = self._group(_heaviest(found), lang)
+            for word, near in zip(words, self._nearest(words, source, lang), strict=True):
+                weights = self._spelled(word, source, lang)
+                for term, weight in near.items():
+                    weights[term] = min(1, weights.get(term, 0) + weight)
+                groups[_stem(word, source)] = self._group(_heaviest(weights.items()), lang)
         return Query([group for group in groups.values() if group.weights], lang, self.index)
 
-    def _likely(self, lang: str) -> set[str]:
-        return {*self.index.sizes, "en", "zh"}
+    def _nearest(self, words: list[str], source: str, lang: str) -> list[dict[str, float]]:
+        """Within a language, a word finds only itself."""
+        if words and source != lang:
+            if vectors := self._vectors():
+                return self._vocabulary(lang).nearest(words, vectors)
+            if not self._partners(lang):
+                self._unbridged(source, lang)
+        return [{} for _ in words]
+
+    def _spelled(self, word: str, source: str, lang: str) -> dict[str, float]:
+        """The word itself, its translations, and the terms that share their characters."""
+        vocabulary = self._vocabulary(lang)
+        meant = [(_stem(word, lang), 1.0), *self._translations(word, source, lang)]
+        overlapping = [
+            (other, weight * share)
+            for term, weight in _heaviest(meant).items()
+            if len(term) > 1 or term == word
+            for other, share in vocabulary.overlapping(term)
+        ]
+        return _heaviest(pair for pair in (*meant, *overlapping) if pair[0] in vocabulary.terms)
 
     def _translations(self, word: str, source: str, lang: str) -> Iterator[tuple[str, float]]:
-        """The root of p(term | word) and of p(word | term).
+        """The root of p(term | word), and of p(word | term).
 
         A rare term is seldom the word's likeliest translation, yet may mean nothing else.
         """
-        if source == lang:
-            return
-        lexicon = self._lexicon()
-        partners = {a if b == lang else b for a, b in lexicon.tables if lang in (a, b)}
+        partners = self._partners(lang) if source != lang else set()
         # The language of a word or two is easily mistaken, so one with no table tries the others.
-        for partner in {source} & partners or sorted(partners):
+        for partner in {source} & partners or partners:
             term = _stem(word, partner)
-            if table := lexicon.table(partner, lang):
+            if table := self._lexicon().table(partner, lang):
                 for part in table.parts(term):
                     share = len(part) / len(term)
                     yield from ((other, (share * p) ** 0.5) for other, p in _row(table, part))
             if table := self._reversed(lang, partner):
                 yield from ((other, p**0.5) for other, p in _row(table, term))
+
+    def _partners(self, lang: str) -> set[str]:
+        return {other for pair in self._lexicon().tables if lang in pair for other in pair} - {lang}
 
     def _reverse(self, lang: str, partner: str) -> Table | None:
         """For each term of `partner`, how likely each of the passages' terms is to mean it."""
@@ -134,6 +148,14 @@ class Search:
         size = self.index.sizes[lang]
         frequency = sum(w * self.index.frequency(term, lang) for term, w in weights.items())
         return Group(weights, idf(min(frequency, size), size))
+
+
+def _warn_unbridged(source: str, lang: str) -> None:
+    if lang != NO_LANGUAGE:
+        log.warning(
+            f"Nothing translates the query from {source} to {lang}, so only words spelled alike "
+            "match there. Give a --lexicon, or install the multilingual model."
+        )
 
 
 def _row(table: Table, term: str) -> list[tuple[str, float]]:

@@ -17,6 +17,8 @@ from isthmus._core.errors import log
 from isthmus._core.version import __version__
 from isthmus._text import analyzer
 
+NO_LANGUAGE = "und"  # ISO 639's code for undetermined, here for text without letters
+
 # Another release may analyze text differently, so an index serves only the one that made it.
 _MADE_BY = f"{__version__} {tantivy.__version__}"
 _MANIFEST = "manifest.json"

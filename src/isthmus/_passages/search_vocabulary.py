@@ -17,6 +17,7 @@ _EMBEDDED_WORDS = 30_000  # the most widespread: more find rarer words, and slow
 _NEIGHBOURS = 5  # further ones add more noise than meaning
 _UNRELATED = 0.2  # the cosine that a word reaches with its neighbours by chance
 _OVERLAP = 0.7  # what sharing characters is worth beside being the same word
+_P = 0.5
 
 
 class Vocabulary:
@@ -37,21 +38,25 @@ class Vocabulary:
         holders = min((self._holders.get(character, []) for character in term), key=len)
         for other in holders:
             if term in other:
-                yield other, _OVERLAP * len(term) / len(other)
+                yield other, _OVERLAP * (len(term) / len(other)) ** _P
         for size in range(2, len(term)):
             for start in range(len(term) - size + 1):
                 if (part := term[start : start + size]) in self.terms:
-                    yield part, _OVERLAP * size / len(term)
+                    yield part, _OVERLAP * (size / len(term)) ** _P
 
-    def nearest(self, words: Sequence[str], vectors: WordVectors) -> list[list[tuple[str, float]]]:
+    def nearest(self, words: Sequence[str], vectors: WordVectors) -> list[dict[str, float]]:
         """For each word, the terms whose vectors are nearest, weighted by how near."""
+        if not self._words:
+            return [{} for _ in words]
         if self._embedded is None:
             self._embedded = unit_rows(vectors.embed(self._words[:_EMBEDDED_WORDS]))
         weights = (self._embedded @ unit_rows(vectors.embed(words)).T).T - _UNRELATED
         count = min(_NEIGHBOURS, len(self._embedded))
+        # Rising order, so that a term gets the weight of its nearest spelling.
+        best = np.argpartition(weights, range(-count, 0), axis=1)[:, -count:]
         return [
-            [(self._stems[j], float(row[j])) for j in np.argpartition(-row, count - 1)[:count]]
-            for row in weights
+            {self._stems[j]: float(row[j]) for j in columns if row[j] > 0}
+            for row, columns in zip(weights, best, strict=True)
         ]
 
     @cached_property

@@ -14,6 +14,7 @@ from isthmus._core import progress
 from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches
 from isthmus._core.records import Document
+from isthmus._passages.search_index import NO_LANGUAGE
 from isthmus._passages.segmentation import METHODS, segment
 from isthmus._text.language import languages_of
 from isthmus._workspace.passages import document_text
@@ -25,7 +26,6 @@ from isthmus._workspace.wording import counted, listed
 Cut = Callable[[str, str], list[Span]]
 
 WHOLE = "none"
-NO_LANGUAGE = "und"  # ISO 639's code for undetermined, here for text without letters
 
 _BATCH = 500  # documents a transaction: fewer let a label in sooner, more spare the disk
 

@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 NONE = "none of these"
+EXPORT_COLUMNS = (
+    *("passage", "document", "source", "start", "end", "lang"),
+    *("aspect", "by", "confidence", "scores", "reason", "text"),
+)
 
 Span = tuple[int, int]
 
