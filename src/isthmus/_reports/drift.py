@@ -45,7 +45,8 @@ def drift(
             "The commonest words under each label, weighted by TF-IDF. A ",
             tag("mark", "marked"),
             f" word is at least {_APART} times rarer under that label in the other collection, "
-            "even in translation. Many marks mean that the subjects have drifted apart.",
+            "even in translation. Many marks mean that the subjects have drifted apart. Marks "
+            f"need {_APART} documents on each side.",
         ),
         table(("Label", "In the labelled set", "In the target, by its answers"), rows),
         note(guessed) if glossary.guessed else None,

@@ -28,7 +28,7 @@ _OPENING = 3_000  # characters of a document that are looked at
 _COMMONEST = 4_000  # words of a language that are matched by vector
 _NEAR = 0.4  # the cosine below which the nearest word is more often misleading than not
 _PREFERRED = 4  # how much better than the first sense another has to fit, to be shown too
-_PLAUSIBLE = 0.12  # the probability from which a translation counts as present
+_PLAUSIBLE = 0.25  # of the best translation's probability: less blurs the picture of drift
 
 
 class Word(NamedTuple):
@@ -95,15 +95,8 @@ class Glossary:
         self._lexicon = replace(lexicon, tables=tables, spellings={lang: spellings})
 
     def gloss(self, term: str, lang: str) -> str | None:
-        """The dictionary's first sense, and before it any that the labelled set much prefers."""
-        first, table = self._lexicon.gloss(term, lang, self.lang), self._table(lang)
-        if not (first and table and term in table.rows):
-            return first
-        fit = {x: p * (1 + self._frequency.get(x, 0)) for x, p in _row(table, term).items()}
-        best = max(fit, key=fit.__getitem__)
-        if any(_PREFERRED * fit.get(x, 0) >= fit[best] for x in terms(first, self.lang)):
-            return first
-        return f"{self._lexicon.spelling(best, self.lang)}, {first}"
+        table = self._table(lang)
+        return table and " + ".join(self._senses(x, lang, table) for x in table.parts(term))
 
     def is_pieced(self, word: Word) -> bool:
         table = self._table(word.lang)
@@ -115,11 +108,30 @@ class Glossary:
         columns = columns_of(dict.fromkeys(term for each in bags for bag in each for term in bag))
         return [count_known(each, columns) for each in bags]
 
+    def _senses(self, term: str, lang: str, table: Table) -> str:
+        """The dictionary's first sense, and before it any that the labelled set much prefers."""
+        first = self._lexicon.gloss(term, lang, self.lang) or ""
+        fit = {x: p * (1 + self._frequency.get(x, 0)) for x, p in _row(table, term).items()}
+        best = max(fit, key=fit.__getitem__)
+        if any(_PREFERRED * fit.get(x, 0) >= fit[best] for x in terms(first, self.lang)):
+            return first
+        return f"{self._lexicon.spelling(best, self.lang)}, {first}"
+
     def _meanings(self, word: Word) -> list[str]:
+        """The best translation, and any other plausible one that the labelled set uses."""
         table = self._table(word.lang)
-        if not (table and (parts := table.parts(word.term))):
-            return [word.term]
-        return [term for part in parts for term, p in _row(table, part).items() if p >= _PLAUSIBLE]
+        found = []
+        for row in [_row(table, part) for part in table.parts(word.term)] if table else ():
+            best = max(row, key=row.__getitem__)
+            found += [
+                best,
+                *(
+                    x
+                    for x in row.keys() & self._frequency.keys()
+                    if row[x] >= _PLAUSIBLE * row[best]
+                ),
+            ]
+        return sorted(found) or [word.term]
 
     def _table(self, lang: str) -> Table | None:
         return self._lexicon.table(lang, self.lang)
