@@ -78,3 +78,13 @@ def test_a_record_past_the_size_limit_is_refused_alone(save):
 def test_a_file_with_no_text_in_any_row_is_a_mistake(save, rows):
     with pytest.raises(isthmus.Error, match=r"'id', 'speech'.*--text-column"):
         rows(save("a.jsonl", '{"id": 1, "speech": "x"}\n' * 200))
+
+
+def test_a_long_array_streams_and_a_cut_in_it_is_named(save):
+    texts = [f"{n} ]" + "长" * (n**3 % 90_001) for n in range(60)]
+    array = json.dumps([{"text": text} for text in texts], ensure_ascii=False)
+    assert [document.text for document in isthmus.read(save("a.json", array))] == texts
+    for cut in (1, 9):
+        *good, last = isthmus.read(save("a.json", array[:-cut]))
+        assert last.problem.startswith(f"a.json, after item {len(good)}: the JSON array is cut off")
+        assert [document.text for document in good] == texts[: 60 if cut == 1 else 59]

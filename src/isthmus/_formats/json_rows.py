@@ -3,16 +3,17 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
-from isthmus._core.limits import JSON_DEPTH, WHOLE_SIZE
+from isthmus._core.limits import DOCUMENT_SIZE, JSON_DEPTH, WHOLE_SIZE
 from isthmus._formats.columns import Columns
 from isthmus._formats.entries import Entry, Row, Unparsed, Unreadable
 
 # Unlike orjson, this takes what Python itself writes: NaN, long integers and lone surrogates.
 _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
+_BETWEEN = re.compile(r"[\s,\x1a]*")
 _TOO_DEEP = f"it is nested deeper than the limit of {JSON_DEPTH} levels"
 
 
@@ -34,8 +35,43 @@ def entries(lines: Iterator[str], columns: Columns) -> Iterator[Entry]:
             yield Entry(f"item {number}", _row(item))
 
 
+def array_entries(texts: Iterator[str]) -> Iterator[Entry]:
+    """The items of an array, one at a time, however long it is and even if it is all one line."""
+    text, position, number, inside = "", 0, 0, False
+    while True:
+        position = _skip(_BETWEEN, text, position)
+        if text.startswith("]" if inside else "[", position):
+            position, inside = position + 1, not inside
+            continue
+        try:
+            item, position = _DECODER.raw_decode(text, position)
+        except RecursionError:
+            raise Unreadable(_TOO_DEEP) from None
+        except ValueError:
+            # Perhaps the item goes on. Doubling what is held keeps the time linear.
+            text, position = text[position:], 0
+            if len(text) > DOCUMENT_SIZE:
+                raise Unreadable(
+                    f"the next item is not valid JSON, or is longer than the limit of "
+                    f"{DOCUMENT_SIZE:,} characters"
+                ) from None
+            if more := "".join(islice(texts, 1 + len(text) // 20_000)):
+                text += more
+            elif text or inside:
+                raise Unreadable("the JSON array is cut off, or not valid from here on") from None
+            else:
+                return
+        else:
+            number += 1
+            yield Entry(f"item {number}", _row(item))
+
+
+def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    return match.end() if (match := pattern.match(text, position)) else position
+
+
 def _a_record_a_line(head: list[str]) -> bool:
-    if len(head) < 2 or head[0].strip() == "{" or head[0].lstrip().startswith("["):
+    if len(head) < 2 or head[0].strip() == "{":
         return False
     return any(line.lstrip()[0] == "{" and line.rstrip()[-1] == "}" for line in head)
 
@@ -70,9 +106,9 @@ def _values(lines: Iterable[str]) -> Iterator[Any]:
             )
     text, position = "".join(pieces), 0
     pieces.clear()
-    while (space := _SPACE.match(text, position)) and space.end() < len(text):
+    while (position := _skip(_SPACE, text, position)) < len(text):
         try:
-            value, position = _DECODER.raw_decode(text, space.end())
+            value, position = _DECODER.raw_decode(text, position)
         except RecursionError:
             raise Unreadable(_TOO_DEEP) from None
         except ValueError as error:

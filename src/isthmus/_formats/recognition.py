@@ -64,7 +64,7 @@ def open_entries(
             parse = partial(page_row, file.name, decoding, kind == "html")
             return False, iter([Entry("", Unparsed(parse, streams.whole(source, DOCUMENT_SIZE)))])
         case kind:
-            return _text_entries(streams.lines(source, decoding, file.name), kind, columns)
+            return _text_entries(streams.decoded(source, decoding, file.name), kind, columns)
 
 
 def is_one_document(file: File) -> bool:
@@ -89,17 +89,15 @@ def _recognised(file: File, first: bytes) -> str | None:
 
 
 def _text_entries(
-    lines: Iterator[str], kind: str | None, columns: Columns
+    texts: Iterator[str], kind: str | None, columns: Columns
 ) -> tuple[bool, Iterator[Entry]]:
-    if kind is None:
-        head, lines = peek(lines, 10)
-        if _JSON.match("".join(line[:100] for line in head)):
-            kind = "json"
-        elif delimited.starts_with_header(head, columns):
-            kind = "csv"
-    if kind in ("json", "jsonl"):
-        return True, json_rows.entries(lines, columns)
-    if kind in ("csv", "tsv"):
+    first, texts = peek(texts, 1)
+    if kind in ("json", "jsonl") or (kind is None and _JSON.match("".join(first))):
+        if "".join(first).lstrip().startswith("["):
+            return True, json_rows.array_entries(texts)
+        return True, json_rows.entries(streams.split_lines(texts), columns)
+    head, lines = peek(streams.split_lines(texts), 10)
+    if kind in ("csv", "tsv") or (kind is None and delimited.starts_with_header(head, columns)):
         return True, delimited.entries(lines, columns)
     return False, (
         Entry(f"line {number}", {"text": line.rstrip("\r\n")})

@@ -141,10 +141,14 @@ def whole(source: Iterable[bytes], limit: int) -> bytes:
 
 
 def lines(source: Iterable[bytes], decoding: Decoding, name: str) -> Iterator[str]:
+    return split_lines(decoded(iter(source), decoding, name))
+
+
+def split_lines(texts: Iterable[str]) -> Iterator[str]:
     """Lines with their ends, which may be LF, CRLF or CR."""
     pieces: list[str] = []
     length = 0
-    for text in _decoded(iter(source), decoding, name):
+    for text in texts:
         pieces.append(text)
         length += len(text)
         if "\n" in text or "\r" in text:
@@ -158,7 +162,7 @@ def lines(source: Iterable[bytes], decoding: Decoding, name: str) -> Iterator[st
     yield from io.StringIO("".join(pieces), newline="")
 
 
-def _decoded(source: Iterator[bytes], decoding: Decoding, name: str) -> Iterator[str]:
+def decoded(source: Iterator[bytes], decoding: Decoding, name: str) -> Iterator[str]:
     # Leading ASCII reads the same in every encoding, and so says nothing about which this is.
     for block in source:
         if not block.isascii() or b"\0" in block:
