@@ -92,6 +92,7 @@ def test_export_says_who_chose_and_saves_a_model_for_predict(aspects, cli, tmp_p
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.jsonl"])
 def test_an_export_imports_as_the_same_labels(aspects, name):
     aspects("label", "flood", "--none", "3:0-9")
+    aspects("topic", "flood", "--rename-aspect", "losses", "+007")
     aspects("export", "flood", "-o", name)
     aspects("topic", "copy", "--query", "flood")
     assert "Imported 3 labels" in aspects("label", "copy", "--from", name).stderr

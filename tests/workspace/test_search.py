@@ -47,16 +47,22 @@ def test_lang_keeps_the_results_of_one_language(flood, code):
     assert documents(flood.search("rescue", lang=code)) == ["z1"]
 
 
-def test_scores_within_a_language_are_bm25(empty, monkeypatch):
+def test_scores_within_a_language_are_bm25_over_the_querys_idf(empty, monkeypatch):
     monkeypatch.setattr(search, "_SENTENCE_WEIGHT", 0)
     texts = ["flood flood river", "flood boat farm village storm", "football cup"]
     empty.add([Document(text, lang="en") for text in texts])
-    idf, mean_length = math.log(1 + (3 - 2 + 0.5) / (2 + 0.5)), 10 / 3
+    flood, boat = (math.log(1 + (3 - df + 0.5) / (df + 0.5)) for df in (2, 1))
     expected = [
-        idf * tf * 2.2 / (tf + 1.2 * (0.25 + 0.75 * length / mean_length))
-        for tf, length in ((2, 3), (1, 5))
+        idf * tf * 2.2 / (tf + 1.2 * (0.25 + 0.75 * length / (10 / 3))) / (flood + boat)
+        for idf, tf, length in ((flood + boat, 1, 5), (flood, 2, 3))
     ]
-    assert [hit.score for hit in empty.search("flood")] == pytest.approx(expected, abs=1e-3)
+    assert [hit.score for hit in empty.search("flood boat")] == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_language_with_few_passages_is_not_buried(empty):
+    others = [f"The team won cup {n}." for n in range(200)]
+    empty.add([*others, *(f"The flood closed road {n}." for n in range(20)), "洪水来了"])
+    assert "zh" in {hit.lang for hit in empty.search("flood")}
 
 
 def test_words_that_meet_in_one_sentence_come_first(empty):

@@ -84,7 +84,7 @@ def search(
                 write(passage_row(hit))
     else:
         for hit in hits:
-            show_passage(hit, f"score {hit.score:.1f}")
+            show_passage(hit, f"score {hit.score:.2f}")
     if not hits:
         log.info(f"No passage matches. Try other words. {_contents(workspace)}")
 

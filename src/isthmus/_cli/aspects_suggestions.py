@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -88,6 +89,8 @@ def export(
     if save:
         check_writable(save)
         check_not_input(save, [path])
+        if output and Path(save).resolve() == Path(output).resolve():
+            raise click.UsageError("-o and --save name the same file. Give each its own.")
     classifier, passages = Classifier(**settings), workspace.passages(name)
     if save or (can_learn(passages) and not labels_only):
         passages = workspace.suggest(name, classifier=classifier, allow_none=allow_none)

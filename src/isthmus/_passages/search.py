@@ -21,8 +21,9 @@ from isthmus._text.scripts import HAN, KANA
 
 RERANKED = 20  # passages a language that are read again by sentence: each costs half a millisecond
 
-_TERMS_A_WORD = 16  # more catch rarer translations, and slow the index down
+_TERMS_A_WORD = 32  # more catch rarer translations, and slow the index down
 _SURE = 0.2  # a term of less weight adds to a hit's score, but alone makes no hit
+_POOR = 0.6  # a word's best term counts as a full match from this weight up
 _SENTENCE_WEIGHT = 0.7  # words that meet in one sentence, against BM25 over the whole passage
 _FAINT = 0.05  # a term of less weight is not worth a look in the index
 _USUAL_LANGUAGES = ("en", "zh")  # what a doubtful query is taken for, besides those of the passages
@@ -38,10 +39,16 @@ class Group(NamedTuple):
 
 
 class Query:
-    """A query as it reads in the passages of one language."""
+    """A query as it reads in the passages of one language.
+
+    Scores are divided by the BM25 of a passage that holds each word's best term once, so that
+    those of different languages can be ranked together.
+    """
 
     def __init__(self, groups: Sequence[Group], lang: str, index: Index) -> None:
-        self._groups, self._lang, self._index = groups, lang, index
+        full = sum(g.idf * _saturated(max([_POOR, *g.weights.values()])) for g in groups)
+        self._groups = [Group(g.weights, g.idf / full) for g in groups if g.weights]
+        self._lang, self._index = lang, index
         self._sure = {term for g in groups for term, weight in g.weights.items() if weight >= _SURE}
 
     def best(self, count: int) -> dict[int, float]:
@@ -94,7 +101,7 @@ class Search:
                 for term, weight in near.items():
                     weights[term] = min(1, weights.get(term, 0) + weight)
                 groups[_stem(word, source)] = self._group(_heaviest(weights.items()), lang)
-        return Query([group for group in groups.values() if group.weights], lang, self.index)
+        return Query(list(groups.values()), lang, self.index)
 
     def _nearest(self, words: list[str], source: str, lang: str) -> list[dict[str, float]]:
         """Within a language, a word finds only itself."""
@@ -145,7 +152,7 @@ class Search:
         return None
 
     def _group(self, weights: dict[str, float], lang: str) -> Group:
-        size = self.index.sizes[lang]
+        size = self.index.sizes.get(lang, 0)
         frequency = sum(w * self.index.frequency(term, lang) for term, w in weights.items())
         return Group(weights, idf(min(frequency, size), size))
 
@@ -159,7 +166,7 @@ def _warn_unbridged(source: str, lang: str) -> None:
 
 
 def _row(table: Table, term: str) -> list[tuple[str, float]]:
-    """Twenty times as quick as `Table.translations`, which also tries parts and names."""
+    """`Table.translations` builds matrices for each call, which a search has no time for."""
     if term not in table.rows:
         return []
     matrix, row = table.probabilities, table.rows[term]

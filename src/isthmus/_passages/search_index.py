@@ -5,6 +5,7 @@ import math
 import shutil
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -20,7 +21,7 @@ from isthmus._text import analyzer
 NO_LANGUAGE = "und"  # ISO 639's code for undetermined, here for text without letters
 
 # Another release may analyze text differently, so an index serves only the one that made it.
-_MADE_BY = f"{__version__} {tantivy.__version__}"
+_MADE_BY = f"{__version__} {metadata.version('tantivy')}"
 _MANIFEST = "manifest.json"
 _WRITER_BYTES = 64_000_000
 # Deleted passages count in tantivy's statistics until it merges. Past this share, start afresh.
@@ -66,7 +67,7 @@ class Index:
     """The passages as they were at one `revision`. `sizes` counts those of each language."""
 
     def __init__(self, index: tantivy.Index, revision: int) -> None:
-        index.reload()
+        index.config_reader("manual")
         self._searcher = index.searcher()
         self.revision = revision
         self.sizes = dict(sorted(self._searcher.terms_with_prefix("lang", "")))
@@ -126,19 +127,17 @@ def open_index(folder: Path, corpus: Corpus) -> Index:
 
 def _open_locked(folder: Path, manifest: Path, corpus: Corpus) -> Index:
     revision, stored = corpus.revision(), _verified_revision(folder, manifest)
-    if stored is not None:
-        index = tantivy.Index.open(str(folder))
-        old = Index(index, stored)
-        if stored == revision:
-            return old
+    old = None if stored is None else Index(tantivy.Index.open(str(folder)), stored)
+    if old and old.revision == revision:
+        return old
     keys = corpus.keys()
-    held = set() if stored is None else old.keys()
-    gone = held.difference(keys)
-    if not held or sum(old.sizes.values()) - len(held - gone) > _MOST_DELETED * len(keys):
+    held, written = (old.keys(), sum(old.sizes.values())) if old else (set(), 0)
+    if not held or written - len(held.intersection(keys)) > _MOST_DELETED * len(keys):
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        index, held, gone = tantivy.Index(_SCHEMA, str(folder)), set(), set()
-    _write(index, corpus, [key for key in keys if key not in held], gone)
+        held = set()
+    index = tantivy.Index(_SCHEMA, str(folder))
+    _write(index, corpus, [key for key in keys if key not in held], held.difference(keys))
     state = {"made_by": _MADE_BY, "revision": revision, "files": dict(_checksums(folder))}
     manifest.write_text(json.dumps(state))
     return Index(index, revision)
@@ -161,6 +160,7 @@ def _checksums(folder: Path) -> Iterator[tuple[str, int]]:
 
 
 def _write(index: tantivy.Index, corpus: Corpus, new: Sequence[int], gone: Collection[int]) -> None:
+    index.config_reader("manual")
     writer = index.writer(_WRITER_BYTES, num_threads=1)
     if gone:
         writer.delete_documents_by_query(Query.term_set_query(_SCHEMA, "key", list(gone)))

@@ -17,7 +17,6 @@ _EMBEDDED_WORDS = 30_000  # the most widespread: more find rarer words, and slow
 _NEIGHBOURS = 5  # further ones add more noise than meaning
 _UNRELATED = 0.2  # the cosine that a word reaches with its neighbours by chance
 _OVERLAP = 0.7  # what sharing characters is worth beside being the same word
-_P = 0.5
 
 
 class Vocabulary:
@@ -29,7 +28,7 @@ class Vocabulary:
         self._embedded: Array | None = None
 
     def overlapping(self, term: str) -> Iterator[tuple[str, float]]:
-        """Chinese terms that hold this one, or are held by it, weighted by the share in common.
+        """Chinese terms that hold this one, or are held by it, weighted by what they share.
 
         Where a word ends is the segmenter's guess: 地震 must also find 大地震.
         """
@@ -38,11 +37,11 @@ class Vocabulary:
         holders = min((self._holders.get(character, []) for character in term), key=len)
         for other in holders:
             if term in other:
-                yield other, _OVERLAP * (len(term) / len(other)) ** _P
+                yield other, _OVERLAP * (len(term) / len(other)) ** 0.5
         for size in range(2, len(term)):
             for start in range(len(term) - size + 1):
                 if (part := term[start : start + size]) in self.terms:
-                    yield part, _OVERLAP * (size / len(term)) ** _P
+                    yield part, _OVERLAP * (size / len(term)) ** 0.5
 
     def nearest(self, words: Sequence[str], vectors: WordVectors) -> list[dict[str, float]]:
         """For each word, the terms whose vectors are nearest, weighted by how near."""

@@ -17,6 +17,7 @@ from isthmus._core.records import Document
 from isthmus._passages.search_index import NO_LANGUAGE
 from isthmus._passages.segmentation import METHODS, segment
 from isthmus._text.language import languages_of
+from isthmus._workspace.labels import INSERT_LABEL
 from isthmus._workspace.passages import document_text
 from isthmus._workspace.records import Span
 from isthmus._workspace.store import Store
@@ -180,7 +181,7 @@ def _move_labels(db: Connection, old: int, new: int) -> bool:
     if len({label[:-1] for label in labels}) < len(labels):  # two aspects for the same characters
         return False
     db.execute("DELETE FROM labels WHERE document IN (?, ?)", (old, new))
-    db.executemany("INSERT INTO labels VALUES (?, ?, ?, ?, ?)", labels)
+    db.executemany(INSERT_LABEL, labels)
     return True
 
 

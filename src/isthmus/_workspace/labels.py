@@ -1,14 +1,14 @@
 """A person's labels. Each sits on characters of a document, not on a passage as it is cut today."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from sqlite3 import Connection
 
 from isthmus._core.errors import Error, log
 from isthmus._core.labels import label_key
 from isthmus._passages.sentences import sentences
-from isthmus._workspace.passages import Anchor, document_spans, read_passages
+from isthmus._workspace.passages import Anchor, read_passages
 from isthmus._workspace.records import Agreement, Assignment, Passage
 from isthmus._workspace.topics import ensure_aspect
 from isthmus._workspace.wording import counted
@@ -16,6 +16,7 @@ from isthmus._workspace.wording import counted
 # In the order of the aspects, which settles ties.
 Labelling = Mapping[Anchor, str]
 
+INSERT_LABEL = "INSERT INTO labels (topic, document, start, end, aspect) VALUES (?, ?, ?, ?, ?)"
 _AT = "labels.topic = ? AND document = ? AND start = ? AND end = ?"
 
 
@@ -34,10 +35,7 @@ def set_label(db: Connection, topic: int, anchor: Anchor, aspect: str | None) ->
     previous = db.execute(query, (topic, *anchor)).fetchone()
     db.execute(f"DELETE FROM labels WHERE {_AT}", (topic, *anchor))
     if aspect is not None:
-        db.execute(
-            "INSERT INTO labels (topic, document, start, end, aspect) VALUES (?, ?, ?, ?, ?)",
-            (topic, *anchor, ensure_aspect(db, topic, aspect)),
-        )
+        db.execute(INSERT_LABEL, (topic, *anchor, ensure_aspect(db, topic, aspect)))
     return previous[0] if previous else None
 
 
@@ -60,7 +58,7 @@ def with_labels(db: Connection, topic: int, found: Sequence[Passage]) -> list[As
         for anchor, passage in read_passages(db, labelling).items()
     }
     listed = [
-        labelled.pop(passage.id, None) or Assignment(**vars(passage))
+        labelled.pop(passage.id) if passage.id in labelled else Assignment(**vars(passage))
         for passage in found
         if passage.id in labelled or passage.id not in covered
     ]
@@ -71,8 +69,9 @@ def onto_passages(db: Connection, labelling: Labelling) -> dict[Anchor, str]:
     """The passages with over half of their sentences labelled, and the aspect of most of those."""
     rank = {aspect: place for place, aspect in enumerate(dict.fromkeys(labelling.values()))}
     touching = defaultdict(list)
-    for passage, span in _overlaps(db, labelling):
-        touching[passage].append(span)
+    for span in labelling:
+        for anchor in _overlapping(db, span):
+            touching[anchor].append(span)
     mapped = {anchor: labelling[anchor] for anchor in touching if anchor in labelling}
     for anchor, passage in read_passages(db, touching.keys() - mapped.keys()).items():
         votes = [
@@ -101,8 +100,12 @@ def agreement(db: Connection, first: Labelling, second: Labelling) -> Agreement:
     return Agreement(passages=total, agreed=agreed, kappa=kappa)
 
 
-def _overlaps(db: Connection, labelling: Labelling) -> Iterator[tuple[Anchor, Anchor]]:
-    for span in labelling:
-        for start, end in document_spans(db, span.document):
-            if start < span.end and span.start < end:
-                yield Anchor(span.document, start, end), span
+def _overlapping(db: Connection, span: Anchor) -> list[Anchor]:
+    rows = db.execute(
+        """SELECT document, start, end FROM passages
+        WHERE document = :document AND start < :end AND end > :start AND start >= (
+            SELECT coalesce(max(start), 0) FROM passages
+            WHERE document = :document AND start <= :start)""",
+        span._asdict(),
+    )
+    return [Anchor(*row) for row in rows]

@@ -40,6 +40,7 @@ class Retriever:
             if self._search is None or self._search.index.revision != corpus.revision():
                 folder = self._store.path.with_name(self._store.path.name[:60] + _INDEX_SUFFIX)
                 self._search = Search(open_index(folder, corpus), self.lexicon, self.vectors)
+                self._results.cache_clear()
             return self._search
 
     def search(self, text: str, lang: str | None, top: int) -> list[Hit]:
