@@ -4,6 +4,7 @@ python -m benchmarks.audit DATA [--method NAME]
 """
 
 import argparse
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +52,7 @@ def simulate(task: Task, method: str) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder of classification tasks")
-    parser.add_argument("--method", default="fast")
+    parser.add_argument("--method", default="ib")
     arguments = parser.parse_args()
     print("| Task | Accuracy covered | Shares covered | Width | Width, sample alone |")
     print("|---|---|---|---|---|")
@@ -61,7 +62,7 @@ def main() -> None:
             if len(task.gold) > SAMPLE:
                 results[task.name] = simulate(task, arguments.method)
         except isthmus.Error as error:
-            print(f"| {task.name}: {error} |")
+            print(f"Left out {task.name}: {error}", file=sys.stderr)
     for name, row in {**results, "Mean": np.mean(list(results.values()), axis=0)}.items():
         print(f"| {name} | " + " | ".join(f"{value:.3f}" for value in row) + " |")
 

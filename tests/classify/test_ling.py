@@ -8,6 +8,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from isthmus import Classifier, Document
+from isthmus._bridges.pairs import from_pairs
 from isthmus._classify import ling_pooling, translation
 from isthmus._core.mapping import mapped_by
 from isthmus.estimators import InformationBottleneckClassifier
@@ -88,3 +89,16 @@ def test_the_language_that_the_target_can_reach_is_chosen(small_lexicon):
     english = [Document("team", label="a", lang="en"), Document("bank", label="b", lang="en")]
     classifier = Classifier(method="nb", lexicon=small_lexicon).fit(french * 2 + english, ["银行"])
     assert [x.label for x in classifier.predict(["银行", french[0]])] == ["b", "a"]
+
+
+def test_labelled_text_is_translated_when_the_target_has_the_smaller_vocabulary(tmp_path):
+    synonyms = {"bank": ["银号", "钱庄", "银行"], "team": ["队伍", "团队", "球队"]}
+    pairs = [(chinese, english, 1) for english in synonyms for chinese in synonyms[english]]
+    from_pairs("zh", "en", pairs, "synonyms").save(tmp_path / "lexicon")
+    classifier = Classifier(method="ib", lexicon=tmp_path / "lexicon")
+    target = [Document("bank", lang="en"), Document("team", lang="en")]
+    classifier.fit([("银行", "money"), ("球队", "sport")], target)
+    bank, team = classifier.predict(target, explain=True)
+    assert (bank.label, team.label) == ("money", "sport")
+    assert list(classifier.summary["coverage"]) == ["zh"]
+    assert bank.words[0]["gloss"] == "银行"

@@ -1,11 +1,9 @@
-"""Methods `ib`, `nb`, `svm` and `tsvm`: translate into the labelled language, and learn there."""
+"""Methods `ib`, `nb`, `svm` and `tsvm`: translate into one language, and learn there."""
 
 from collections import Counter
-from collections.abc import Mapping
 
 import numpy as np
 
-from isthmus._bridges.lexicon import Lexicon
 from isthmus._classify.ling_learners import (
     Problem,
     bottleneck,
@@ -14,6 +12,7 @@ from isthmus._classify.ling_learners import (
     support_vectors,
 )
 from isthmus._classify.ling_model import Linear, TranslatedModel
+from isthmus._classify.ling_pivot import choose_pivot, kept_lexicon
 from isthmus._classify.ling_pooling import Examples, pool_by_language
 from isthmus._classify.model import Fitted
 from isthmus._classify.training import Training
@@ -26,19 +25,19 @@ from isthmus._text.language import main_languages
 def fit(training: Training) -> Fitted:
     method = training.settings.method
     labelled = pool_by_language(training.stream()) if method in ("ib", "nb") else _rows(training)
+    sizes = Counter({lang: int(examples.sizes.sum()) for lang, examples in labelled.items()})
+    if not (languages := main_languages(list(sizes.elements()))):
+        raise Error("No labelled text has any words. Check that the right column is read as text.")
     groups = by_language(training.unlabelled)
-    languages = _languages(
-        labelled, {x: len(group) for x, group in groups.items()}, training.lexicon
-    )
-    lexicon = _leading_into(languages[0], training.lexicon)
-    tables = {source: table for (source, _), table in lexicon.tables.items()}
-    check_bridged(training.unlabelled, {*languages, *tables}, languages)
+    pivot = choose_pivot(sizes, Counter({x: len(groups[x]) for x in groups}), training.lexicon)
+    lexicon = kept_lexicon(training.lexicon, pivot, languages[0], labelled)
+    tables = {source: table for (source, to), table in lexicon.tables.items() if to == pivot}
+    bridged = {pivot, *languages, *tables}
+    check_bridged(training.unlabelled, bridged, languages)
 
     with step("Translating and learning"):
         unlabelled = {
-            lang: count_documents(group, lang)
-            for lang, group in groups.items()
-            if lang in languages or lang in tables
+            lang: count_documents(group, lang) for lang, group in groups.items() if lang in bridged
         }
         problem = Problem.of(
             training.labels,
@@ -49,7 +48,7 @@ def fit(training: Training) -> Fitted:
 
     texts = {lang: examples.texts for lang, examples in labelled.items()} | unlabelled
     coverage, missed = lexicon_use((lang, tables.get(lang), x) for lang, x in texts.items())
-    model = TranslatedModel(languages, lexicon, problem.vocabulary, linear)
+    model = TranslatedModel(pivot, languages, lexicon, problem.vocabulary, linear)
     return Fitted(
         model, languages, ["lexicon"] if coverage else [], coverage, missed, changed, rounds
     )
@@ -80,27 +79,3 @@ def _rows(training: Training) -> dict[str, Examples]:
         lang: Examples.of(count_documents(group, lang), [str(each.label) for each in group])
         for lang, group in by_language(training.labelled).items()
     }
-
-
-def _languages(
-    labelled: Mapping[str, Examples], unlabelled: Mapping[str, int], lexicon: Lexicon
-) -> list[str]:
-    """The labelled set's main languages. First is the one that most of the target can reach."""
-    sizes = Counter({lang: int(examples.sizes.sum()) for lang, examples in labelled.items()})
-    languages = main_languages(list(sizes.elements()))
-    if not languages:
-        raise Error("No labelled text has any words. Check that the right column is read as text.")
-
-    def reach(pivot: str) -> list[int]:
-        return [
-            sum(n for lang, n in side.items() if lang == pivot or lexicon.table(lang, pivot))
-            for side in (unlabelled, sizes)
-        ]
-
-    return sorted(languages, key=reach, reverse=True)
-
-
-def _leading_into(pivot: str, lexicon: Lexicon) -> Lexicon:
-    """The part of a lexicon that the model has to keep."""
-    tables = {pair: table for pair, table in lexicon.tables.items() if pair[1] == pivot}
-    return Lexicon(tables, {pivot: lexicon.spellings.get(pivot, {})}, lexicon.origin)

@@ -42,17 +42,18 @@ class Linear(NamedTuple):
 
 @dataclass(frozen=True)
 class TranslatedModel:
-    """`languages` were labelled, and need no table; `lexicon` leads from others into the first."""
+    """`vocabulary` is the `pivot` language's. Glosses are in the first of the labelled ones."""
 
+    pivot: str
     languages: list[str]
     lexicon: Lexicon
     vocabulary: list[str]
     linear: Linear
 
     def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
-        pivot, linear = self.languages[0], self.linear
-        table = self.lexicon.table(lang, pivot)
-        if table is None and lang not in self.languages:
+        reader, linear = self.languages[0], self.linear
+        table = self.lexicon.table(lang, self.pivot)
+        if table is None and lang not in (self.pivot, *self.languages):
             return unbridged(len(texts), len(linear.bias), lang)
         terms, counts = counted(texts, lang)
         translation = translation_into(self._columns, table, terms)
@@ -64,7 +65,7 @@ class TranslatedModel:
             weights = linear.weights if linear.idf is None else linear.weights * linear.idf[:, None]
             evidence = [
                 [
-                    Evidence(terms[j], self.lexicon.gloss(terms[j], lang, pivot, self._columns), w)
+                    Evidence(terms[j], self.lexicon.gloss(terms[j], lang, reader, self._columns), w)
                     for j, w in row
                 ]
                 for row in strongest(counts, translation @ weights, scores.argmax(axis=1))
@@ -79,6 +80,7 @@ class TranslatedModel:
 
     def state(self) -> State:
         return {
+            "pivot": self.pivot,
             "languages": self.languages,
             "lexicon": self.lexicon.state(),
             "vocabulary": self.vocabulary,
@@ -91,4 +93,4 @@ class TranslatedModel:
         if linear.weights.shape != (len(state["vocabulary"]), len(linear.bias)):
             raise ValueError("the weights do not fit the vocabulary")
         lexicon = Lexicon.from_state(state["lexicon"])
-        return cls(state["languages"], lexicon, state["vocabulary"], linear)
+        return cls(state["pivot"], state["languages"], lexicon, state["vocabulary"], linear)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from isthmus._cli.lexicon_option import lexicon_option
+
 if TYPE_CHECKING:
     from isthmus._replications.findings import Replication
 
@@ -16,12 +18,7 @@ if TYPE_CHECKING:
 @click.argument("data", type=click.Path(exists=True, file_okay=False))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--report", metavar="FILE.html", help="Also write a page with the figures.")
-@click.option(
-    "--lexicon",
-    metavar="FILE",
-    multiple=True,
-    help='Translate with this lexicon. Repeat to blend; "dictionary" is the installed one.',
-)
+@lexicon_option
 def replicate(
     paper: str, data: str, as_json: bool, report: str | None, lexicon: tuple[str, ...]
 ) -> None:
