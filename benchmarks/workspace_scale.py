@@ -18,7 +18,7 @@ from isthmus import Document, Workspace
 from isthmus._passages.sentences import sentences
 from isthmus._workspace.browsing import sizes
 
-DOCUMENTS = (5_000, 10_000, 20_000)
+DOCUMENTS = (6_000, 12_000, 24_000)
 QUERIES = 100  # of each language
 
 

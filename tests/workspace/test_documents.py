@@ -109,6 +109,16 @@ def test_passages_part_where_the_subject_changes_with_no_blank_line(empty):
     assert in_document(empty, empty.search("球队")[0].id).text == text
 
 
+def test_each_passage_of_a_bilingual_document_has_its_own_language(empty):
+    empty.add(["\n" * 9 + "洪水来了。" * 40 + "\n\n" + "The flood came to the town. " * 20])
+    assert sorted(hit.lang for hit in empty.search("flood")) == ["en", "zh"]
+    assert sizes(empty) == {"en": (0, 1), "zh": (1, 1)}
+    empty.set_topic("t")
+    empty.label("t", "1:0-10", "a")
+    empty.label("t", "1:200-400", "a")
+    assert empty.topic("t").aspects["a"] == {"en": 1, "zh": 1}
+
+
 def test_an_unknown_segmenter_is_refused(empty):
     with pytest.raises(Error, match="cohesion, texttiling or none"):
         empty.add(["A flood came."], segmenter="lines")

@@ -19,6 +19,11 @@ def test_a_span_is_given_by_offsets_or_by_its_text(flood, labels_of, row):
     assert labels_of(flood) == {"Rescue teams": "rescue"}
 
 
+def test_a_row_with_no_id_labels_the_document_that_has_its_text(flood, labels_of):
+    flood.import_labels("flood", [{"text": "The football team won the cup.", "label": "sport"}])
+    assert labels_of(flood) == {"The football team won the cup.": "sport"}
+
+
 def test_a_suggestion_is_never_imported_as_a_label(flood, caplog):
     rows = [GOOD, {"document": "e1", "aspect": "rescue", "by": "model"}, {"document": "e3"}]
     assert flood.import_labels("flood", rows) == 1

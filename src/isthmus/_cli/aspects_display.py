@@ -1,11 +1,12 @@
 """How passages and topics look on a terminal."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from rich.text import Text
 
 from isthmus._cli.terminal import printable, stdout, table
-from isthmus._workspace.records import Hit, Passage, Topic
+from isthmus._workspace.records import NONE, Hit, Passage, Topic
+from isthmus._workspace.shares import Share
 
 _SHOWN = 400  # characters of a passage
 
@@ -42,14 +43,15 @@ def show_topic(topic: Topic) -> None:
     stdout.print(table(("aspect", *languages, "labels"), rows, numeric=len(languages) + 1))
 
 
-def show_shares(counts: Mapping[str, Mapping[str, int]], languages: Sequence[str]) -> None:
-    """Each aspect's passages, and its share of those in each language."""
-    totals = {lang: sum(each.get(lang, 0) for each in counts.values()) for lang in languages}
-    rows = [
-        (aspect, *(f"{each.get(x, 0):,} ({each.get(x, 0) / totals[x]:.0%})" for x in languages))
-        for aspect, each in counts.items()
-    ]
+def show_shares(by_aspect: Mapping[str, Mapping[str, Share]]) -> None:
+    languages = list(by_aspect[NONE])
+    rows = [(aspect, *map(_cell, each.values())) for aspect, each in by_aspect.items()]
     stdout.print(table(("aspect", *languages), rows, numeric=len(languages)))
+
+
+def _cell(share: Share) -> str:
+    count = f"{share.labelled + share.suggested:,}"
+    return count if share.share is None else f"{count} ({share.share:.0%})"
 
 
 def _queries(topic: Topic) -> str:

@@ -56,6 +56,8 @@ def add(
     workspace = Workspace(path, encoder=encoder)
     tally.report()
     added = sum(workspace.add(new, source=name, **options) for name, new in documents.items())
+    if any(document.label for new in documents.values() for document in new):
+        log.info(f"To use INPUT's labels, run: isthmus aspects label {path} TOPIC --from INPUT")
     if tally.read > len(inputs) and not reading["format"] and inputs[0].lower().endswith(".txt"):
         log.info("Each line was a document. To keep a file whole, add --input-format document.")
     log.info(f"Added {counted(added, 'new document')}. {_contents(workspace)}")

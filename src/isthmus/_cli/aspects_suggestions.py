@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -80,17 +79,13 @@ def export(
     A passage with no label gets a suggestion, once two aspects have labels.
     """
     from isthmus._classify.classifier import Classifier
-    from isthmus._core.atomic import check_writable
-    from isthmus._formats import check_not_input, check_output
+    from isthmus._formats import check_output
+    from isthmus._parallel.destinations import check_side_outputs
     from isthmus._workspace.suggestions import can_learn
 
     workspace = existing(path, lexicon=settings["lexicon"], encoder=settings["encoder"])
     check_output(output, [path])
-    if save:
-        check_writable(save)
-        check_not_input(save, [path])
-        if output and Path(save).resolve() == Path(output).resolve():
-            raise click.UsageError("-o and --save name the same file. Give each its own.")
+    check_side_outputs(output, [save], [path], *settings["lexicon"])
     classifier, passages = Classifier(**settings), workspace.passages(name)
     if save or (can_learn(passages) and not labels_only):
         passages = workspace.suggest(name, classifier=classifier, allow_none=allow_none)
@@ -114,13 +109,13 @@ def _write(passages: Sequence["Assignment"], output: str | None) -> None:
 
 def _show(passages: Sequence["Assignment"], aspects: Sequence[str]) -> None:
     from isthmus._cli.aspects_display import show_passage, show_shares
+    from isthmus._workspace.shares import shares
 
     for aspect in aspects:
         suggested = [p for p in passages if p.by == "model" and p.aspect == aspect and p.confidence]
         for passage in sorted(suggested, key=lambda p: p.confidence or 0)[:_SHOWN_AN_ASPECT]:
             show_passage(passage, f"{aspect}? {passage.confidence:.2f}")
-    counts = {a: Counter(p.lang for p in passages if p.aspect == a) for a in aspects}
-    show_shares(counts, sorted({passage.lang for passage in passages if passage.aspect}))
+    show_shares(shares(passages, aspects))
 
 
 def _summarise(passages: Sequence["Assignment"]) -> None:

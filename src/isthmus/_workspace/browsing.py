@@ -22,11 +22,12 @@ class InDocument(NamedTuple):
 
 
 def sizes(workspace: Workspace) -> dict[str, Size]:
-    """By language, the one with the most passages first."""
+    """By language, the one with the most passages first. A document counts where it begins."""
     with workspace._store.reading() as db:
         rows = db.execute(
-            """SELECT lang, count(DISTINCT number), count(*)
-            FROM documents JOIN passages ON document = number GROUP BY lang ORDER BY 3 DESC, 1"""
+            """SELECT lang, sum(start = first), count(*) FROM passages
+            JOIN (SELECT document, min(start) AS first FROM passages GROUP BY 1) USING (document)
+            GROUP BY lang ORDER BY 3 DESC, 1"""
         )
         return {lang: Size(*counts) for lang, *counts in rows}
 

@@ -4,9 +4,7 @@ A document is its id together with its text. So adding a file twice changes noth
 that both number their rows from 1 lose nothing.
 """
 
-import hashlib
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from sqlite3 import Connection
 
 from isthmus._bridges.vectors import WordVectors
@@ -16,15 +14,15 @@ from isthmus._core.mapping import batches
 from isthmus._core.records import Document
 from isthmus._passages.search_index import NO_LANGUAGE
 from isthmus._passages.segmentation import METHODS, segment
-from isthmus._text.language import languages_of
+from isthmus._text.language import detect, languages_of
 from isthmus._workspace.labels import INSERT_LABEL
-from isthmus._workspace.passages import document_text
-from isthmus._workspace.records import Span
+from isthmus._workspace.passages import digest_of, document_text
 from isthmus._workspace.store import Store
 from isthmus._workspace.topics import refuse_loss
 from isthmus._workspace.wording import counted, listed
 
-Cut = Callable[[str, str], list[Span]]
+Piece = tuple[int, int, str]  # start, end and language
+Cut = Callable[[str, str], list[Piece]]
 
 WHOLE = "none"
 
@@ -33,10 +31,18 @@ _BATCH = 500  # documents a transaction: fewer let a label in sooner, more spare
 
 def cutter(segmenter: str, vectors: Callable[[], WordVectors | None]) -> Cut:
     if segmenter == WHOLE:
-        return lambda text, lang: [(len(text) - len(text.lstrip()), len(text.rstrip()))]
+        return lambda text, lang: [(len(text) - len(text.lstrip()), len(text.rstrip()), lang)]
     if segmenter not in METHODS:
         raise Error(f"There is no segmenter {segmenter!r}. Use {', '.join(METHODS)} or {WHOLE}.")
-    return partial(segment, method=segmenter, vectors=vectors())
+
+    def cut(text: str, lang: str) -> list[Piece]:
+        spans = segment(text, lang, method=segmenter, vectors=vectors())
+        if len(spans) == 1:
+            return [(*spans[0], lang)]
+        # A bilingual document has passages in each language, and a query must reach them all.
+        return [(start, end, detect(text[start:end], [lang]) or lang) for start, end in spans]
+
+    return cut
 
 
 def add_documents(
@@ -59,7 +65,7 @@ def add_documents(
                 ready.append(((*identity, source, lang, text), cut(text, lang)))
                 advance(1)
             with store.writing() as db:
-                added += sum(_insert(db, row, spans) for row, spans in ready)
+                added += sum(_insert(db, row, pieces) for row, pieces in ready)
     with store.writing() as db:
         _settle_namesakes(db, usable, source, replace)
     return added
@@ -94,15 +100,15 @@ def recut_documents(store: Store, cut: Cut) -> None:
                 texts = [(number, lang, document_text(db, number)) for number, lang in batch]
             cuts = {number: cut(text, lang) for number, lang, text in texts}
             with store.writing() as db:
-                for number, spans in cuts.items():
+                for number, pieces in cuts.items():
                     # None is deleted if another process has removed the document since.
                     if db.execute("DELETE FROM passages WHERE document = ?", (number,)).rowcount:
-                        _insert_passages(db, number, spans)
+                        _insert_passages(db, number, pieces)
             advance(len(batch))
 
 
 def _identity(document: Document) -> tuple[str, str]:
-    digest = hashlib.sha256(document.text.encode()).hexdigest()
+    digest = digest_of(document.text)
     return document.id or digest[:12], digest
 
 
@@ -112,20 +118,20 @@ def _number(db: Connection, name: str, digest: str) -> int | None:
     return row[0] if row else None
 
 
-def _insert(db: Connection, row: tuple[str | None, ...], spans: list[Span]) -> int:
+def _insert(db: Connection, row: tuple[str | None, ...], pieces: list[Piece]) -> int:
     """Return 0 if another process added the document first."""
     cursor = db.execute(
         "INSERT OR IGNORE INTO documents (id, digest, source, lang, text) VALUES (?, ?, ?, ?, ?)",
         row,
     )
     if cursor.rowcount:
-        _insert_passages(db, cursor.lastrowid, spans)
+        _insert_passages(db, cursor.lastrowid, pieces)
     return cursor.rowcount
 
 
-def _insert_passages(db: Connection, number: int | None, spans: list[Span]) -> None:
-    insert = "INSERT INTO passages (document, start, end) VALUES (?, ?, ?)"
-    db.executemany(insert, [(number, *span) for span in spans])
+def _insert_passages(db: Connection, number: int | None, pieces: list[Piece]) -> None:
+    insert = "INSERT INTO passages (document, start, end, lang) VALUES (?, ?, ?, ?)"
+    db.executemany(insert, [(number, *piece) for piece in pieces])
 
 
 def _settle_namesakes(

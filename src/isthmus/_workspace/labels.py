@@ -10,7 +10,7 @@ from isthmus._core.labels import label_key
 from isthmus._passages.sentences import sentences
 from isthmus._workspace.passages import Anchor, read_passages
 from isthmus._workspace.records import Agreement, Assignment, Passage
-from isthmus._workspace.topics import ensure_aspect
+from isthmus._workspace.topics import ensure_aspect, read_labels
 from isthmus._workspace.wording import counted
 
 # In the order of the aspects, which settles ties.
@@ -18,15 +18,6 @@ Labelling = Mapping[Anchor, str]
 
 INSERT_LABEL = "INSERT INTO labels (topic, document, start, end, aspect) VALUES (?, ?, ?, ?, ?)"
 _AT = "labels.topic = ? AND document = ? AND start = ? AND end = ?"
-
-
-def read_labels(db: Connection, topic: int) -> Labelling:
-    rows = db.execute(
-        """SELECT document, start, end, name FROM labels JOIN aspects ON aspect = number
-        WHERE labels.topic = ? ORDER BY aspect, document, start""",
-        (topic,),
-    )
-    return {Anchor(document, start, end): name for document, start, end, name in rows}
 
 
 def set_label(db: Connection, topic: int, anchor: Anchor, aspect: str | None) -> str | None:

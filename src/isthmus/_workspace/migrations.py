@@ -17,11 +17,13 @@ _VERSION_1 = (
         text TEXT NOT NULL,
         UNIQUE (id, digest)
     )""",
+    "CREATE INDEX documents_by_digest ON documents (digest)",
     # Random keys and revisions let an index tell this file from any diverged copy of it.
     """CREATE TABLE passages (
         document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
         start INTEGER NOT NULL,
         end INTEGER NOT NULL,
+        lang TEXT NOT NULL,
         key INTEGER NOT NULL UNIQUE DEFAULT (random()),
         PRIMARY KEY (document, start)
     ) WITHOUT ROWID""",

@@ -1,5 +1,6 @@
 """Read passages out of the store."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 from itertools import groupby
@@ -38,6 +39,10 @@ def anchor_of(db: Connection, passage: Passage | str) -> Anchor:
     )
 
 
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
 def document_text(db: Connection, number: int) -> str:
     row = db.execute("SELECT text FROM documents WHERE number = ?", (number,)).fetchone()
     return row[0] if row else ""
@@ -48,12 +53,22 @@ def document_spans(db: Connection, number: int) -> list[Span]:
     return db.execute(query, (number,)).fetchall()
 
 
+def language_at(db: Connection, anchor: Anchor) -> str:
+    """The language of the passage in the middle of these characters."""
+    return db.execute(
+        """SELECT lang FROM passages WHERE document = ?1
+        AND start <= max(?2, (SELECT min(start) FROM passages WHERE document = ?1))
+        ORDER BY start DESC LIMIT 1""",
+        (anchor.document, (anchor.start + anchor.end) // 2),
+    ).fetchone()[0]
+
+
 def read_passages(db: Connection, anchors: Iterable[Anchor]) -> dict[Anchor, Passage]:
     """In the order of the documents, each of which is read once."""
     passages = {}
     for number, group in groupby(sorted(anchors), itemgetter(0)):
-        document, source, lang, text = db.execute(
-            "SELECT id, source, lang, text FROM documents WHERE number = ?", (number,)
+        document, source, text = db.execute(
+            "SELECT id, source, text FROM documents WHERE number = ?", (number,)
         ).fetchone()
         for anchor in group:
             passages[anchor] = Passage(
@@ -62,7 +77,7 @@ def read_passages(db: Connection, anchors: Iterable[Anchor]) -> dict[Anchor, Pas
                 source=source,
                 start=anchor.start,
                 end=anchor.end,
-                lang=lang,
+                lang=language_at(db, anchor),
                 text=text[anchor.start : anchor.end],
             )
     return passages
@@ -77,9 +92,5 @@ def passages_by_key(db: Connection, keys: Iterable[int]) -> dict[int, Passage]:
 
 
 def first_anchors(db: Connection, lang: str, count: int) -> list[Anchor]:
-    rows = db.execute(
-        """SELECT document, start, end FROM passages JOIN documents ON document = number
-        WHERE lang = ? ORDER BY document, start LIMIT ?""",
-        (lang, count),
-    )
-    return [Anchor(*row) for row in rows]
+    query = "SELECT document, start, end FROM passages WHERE lang = ? ORDER BY 1, 2 LIMIT ?"
+    return [Anchor(*row) for row in db.execute(query, (lang, count))]

@@ -10,6 +10,7 @@ from operator import itemgetter
 from isthmus._bridges import hub
 from isthmus._bridges.sources import open_lexicon
 from isthmus._bridges.vectors import WordVectors
+from isthmus._core.errors import log
 from isthmus._core.mapping import batches
 from isthmus._passages.search import RERANKED, Query, Search
 from isthmus._passages.search_index import Entry, open_index
@@ -19,15 +20,15 @@ from isthmus._workspace.store import Store
 
 _INDEX_SUFFIX = ".isthmus-index"
 _BATCH = 2_000  # passages read for the index at once, while writers wait
-_RESULT_SETS = (
-    32  # of one topic and language each, kept in memory, so that a label costs no new search
-)
+_RESULT_SETS = 32  # kept in memory, one a topic and language, so that a label costs no new search
 
 
 class Retriever:
     def __init__(self, store: Store, lexicon: Sequence[str], encoder: str | None) -> None:
         self._store = store
         self.lexicon = cache(lambda: open_lexicon(lexicon))
+        if lexicon:
+            self.lexicon()  # a wrong path is refused now, not at the first query that needs it
         self.vectors = cache(lambda: _vectors(encoder))
         self._search: Search | None = None
         self._lock = threading.Lock()
@@ -61,13 +62,8 @@ class Retriever:
     def result_set(self, topic: Topic) -> Sequence[Passage]:
         """Language by language, the best first."""
         search = self.refresh()
-        return [
-            passage
-            for lang in search.index.sizes
-            for passage in self._results(
-                search, _wording(topic.query, topic.queries, lang), lang, topic.top
-            )
-        ]
+        texts = {lang: _wording(topic.query, topic.queries, lang) for lang in search.index.sizes}
+        return [p for lang in texts for p in self._results(search, texts[lang], lang, topic.top)]
 
     def matches(
         self, passages: Sequence[Passage], text: str, texts: Mapping[str, str]
@@ -78,9 +74,13 @@ class Retriever:
 
     def _retrieve(self, search: Search, text: str, lang: str, top: int) -> list[Passage]:
         if text:
-            return [passage for passage, _ in self._ranked(search.query(text, lang), top)]
-        with self._store.reading() as db:
-            return list(read_passages(db, first_anchors(db, lang, top)).values())
+            found = [passage for passage, _ in self._ranked(search.query(text, lang), top + 1)]
+        else:
+            with self._store.reading() as db:
+                found = list(read_passages(db, first_anchors(db, lang, top + 1)).values())
+        if len(found) > top:
+            log.warning(f"The topic keeps {top:,} passages in {lang}. Raise its --top for more.")
+        return found[:top]
 
     def _ranked(self, query: Query, top: int) -> list[tuple[Passage, float]]:
         scores = query.best(max(top, RERANKED))
@@ -115,9 +115,8 @@ class _Corpus:
 
     def keys(self) -> list[int]:
         with self._store.reading() as db:
-            return [
-                key for (key,) in db.execute("SELECT key FROM passages ORDER BY document, start")
-            ]
+            rows = db.execute("SELECT key FROM passages ORDER BY document, start")
+            return [key for (key,) in rows]
 
     def entries(self, keys: Sequence[int]) -> Iterator[Entry]:
         for batch in batches(keys, _BATCH):

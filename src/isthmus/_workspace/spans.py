@@ -8,7 +8,7 @@ from isthmus._core.errors import Error, log
 from isthmus._core.labels import Spellings
 from isthmus._core.records import clean
 from isthmus._workspace.labels import Labelling
-from isthmus._workspace.passages import Anchor
+from isthmus._workspace.passages import Anchor, digest_of
 from isthmus._workspace.records import Span
 from isthmus._workspace.wording import counted
 
@@ -56,9 +56,7 @@ def _cells(row: Row) -> dict[str, str]:
 
 
 def _anchor(db: Connection, cells: Mapping[str, str]) -> Anchor:
-    document = cells.get("document") or cells.get("id")
-    if document is None:
-        raise Error("it names no document. Give the document's id in a column 'document'.")
+    document = cells.get("document") or cells.get("id") or _document_of(db, cells.get("text", ""))
     query = "SELECT number, source, text FROM documents WHERE id = ?"
     namesakes = db.execute(query, (document,)).fetchall()
     if not namesakes:
@@ -80,6 +78,13 @@ def _anchor(db: Connection, cells: Mapping[str, str]) -> Anchor:
             "that tells them apart."
         )
     return chosen[0]
+
+
+def _document_of(db: Connection, text: str) -> str:
+    query = "SELECT id FROM documents WHERE digest = ?"
+    if row := db.execute(query, (digest_of(text),)).fetchone():
+        return row[0]
+    raise Error("it names no document. Give the document's id in a column 'document'.")
 
 
 def _span(text: str, cells: Mapping[str, str]) -> Span | None:

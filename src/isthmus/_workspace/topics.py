@@ -8,6 +8,7 @@ from isthmus._core.errors import Error
 from isthmus._core.labels import label_key
 from isthmus._core.limits import LABELS
 from isthmus._core.records import clean
+from isthmus._workspace.passages import Anchor, language_at
 from isthmus._workspace.queries import checked_language, checked_query, checked_top
 from isthmus._workspace.records import NONE, Topic
 from isthmus._workspace.wording import counted, listed
@@ -30,14 +31,20 @@ def read_topic(db: Connection, number: int) -> Topic:
         "SELECT name, query, queries, top FROM topics WHERE number = ?", (number,)
     ).fetchone()
     aspects: dict[str, dict[str, int]] = {aspect: {} for aspect in _aspect_names(db, number)}
-    for aspect, lang, count in db.execute(
-        """SELECT aspects.name, lang, count(*) FROM labels
-        JOIN aspects ON aspect = aspects.number JOIN documents ON document = documents.number
-        WHERE labels.topic = ? GROUP BY aspect, lang""",
-        (number,),
-    ):
-        aspects[aspect][lang] = count
+    for anchor, aspect in read_labels(db, number).items():
+        lang = language_at(db, anchor)
+        aspects[aspect][lang] = aspects[aspect].get(lang, 0) + 1
     return Topic(name=name, query=query, queries=json.loads(queries), top=top, aspects=aspects)
+
+
+def read_labels(db: Connection, topic: int) -> dict[Anchor, str]:
+    """In the order of the aspects."""
+    rows = db.execute(
+        """SELECT document, start, end, name FROM labels JOIN aspects ON aspect = number
+        WHERE labels.topic = ? ORDER BY aspect, document, start""",
+        (topic,),
+    )
+    return {Anchor(document, start, end): name for document, start, end, name in rows}
 
 
 def read_topics(db: Connection) -> list[Topic]:

@@ -142,7 +142,7 @@ class Workspace:
         """Cohen's kappa between the topic's labels and rows such as `import_labels` takes."""
         rows = list(rows)
         with self._store.reading() as db:
-            ours = labels.read_labels(db, topics.topic_number(db, topic))
+            ours = topics.read_labels(db, topics.topic_number(db, topic))
             return labels.agreement(db, ours, read_spans(db, rows))
 
     def passages(self, topic: str) -> list[Assignment]:
