@@ -20,6 +20,10 @@ DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 NO_ENCODER = "none"
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_LANGUAGES = frozenset(
+    """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms
+    my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh""".split()  # noqa: SIM905
+)
 _PATIENCE = 5  # seconds for the hub to answer before we go on without it
 
 HOW_TO_GET = (
@@ -43,7 +47,8 @@ class Checkpoint:
     @cached_property
     def fingerprint(self) -> str:
         """Tells one set of weights from another, wherever they lie, without reading them all."""
-        digest, path = hashlib.sha256(), self.folder / "model.safetensors"
+        digest = hashlib.sha256(Path(self.other or "").name.encode())
+        path = self.folder / "model.safetensors"
         with path.open("rb") as weights:
             for position in range(0, path.stat().st_size, 8 << 20):
                 weights.seek(position)
@@ -63,6 +68,17 @@ class Checkpoint:
         if self.other:
             return encoder.Encoder(self.other, partial(encoder.encode_with_torch, self.other))
         return encoder.Encoder(self.fingerprint, partial(encoder.encode_with_onnx, self.folder))
+
+    @property
+    def languages(self) -> frozenset[str]:
+        """Those that the model was trained on; empty if that is not known."""
+        return _LANGUAGES if self.name == DEFAULT_ENCODER else frozenset()
+
+    def tokens(self, texts: list[str]) -> list[int]:
+        """How many tokens the encoder reads of each text."""
+        from isthmus._bridges.encoder import WINDOW, token_ids
+
+        return [len(ids) for ids in token_ids(self.folder, texts, WINDOW)]
 
     def description(self) -> dict[str, Any]:
         """What a saved model records. A folder outside the hub's cache has no revision."""
@@ -92,23 +108,21 @@ def locate(name: str, *, revision: str | None = None, download: bool = True) -> 
     default = _cached(revision) or _cached(None) or (_download() if download else None)
     if default is None:
         raise Unavailable(f"The multilingual model is not on this machine. {HOW_TO_GET}")
-    is_default = name in (DEFAULT_ENCODER, DEFAULT_ENCODER.partition("/")[2])
-    return _checkpoint(name, default, None if is_default else name)
+    if name in (DEFAULT_ENCODER, DEFAULT_ENCODER.partition("/")[2]):
+        return _checkpoint(DEFAULT_ENCODER, default, None)
+    return _checkpoint(name, default, name)
 
 
-def relocate(description: dict[str, Any]) -> Checkpoint:
+@cache
+def relocate(name: str, revision: str | None, fingerprint: str) -> Checkpoint:
     """The weights that a saved model was fitted with. Never uses the network."""
-    names = [description["name"], chosen(), DEFAULT_ENCODER]
-    if not Path(names[0]).is_absolute() and names[0] != DEFAULT_ENCODER:
-        names = names[:1]  # another publisher's encoder has no stand-in
-    for name in names:
+    for place in (name, chosen(), DEFAULT_ENCODER):
         with suppress(Error):
-            found = locate(name, revision=description["revision"], download=False)
-            same_kind = found.other is None or name == description["name"]
-            if same_kind and found.fingerprint == description["fingerprint"]:
+            found = locate(place, revision=revision, download=False)
+            if found.fingerprint == fingerprint:
                 return found
     raise Unavailable(
-        f"This model needs {description['name']} (revision {description['revision'] or 'unknown'})"
+        f"This model needs {name} (revision {revision or 'unknown'})"
         f", which is not on this machine. {HOW_TO_GET}"
     )
 

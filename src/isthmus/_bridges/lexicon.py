@@ -80,6 +80,13 @@ class Table:
         neutral = _LATIN.fullmatch if names_stand_out else str.isdigit
         return np.array([bool(self.parts(term) or neutral(term)) for term in vocabulary], bool)
 
+    def row(self, term: str) -> dict[str, float]:
+        """The translations of a term that is in `rows`."""
+        matrix, row = self.probabilities, self.rows[term]
+        held = slice(matrix.indptr[row], matrix.indptr[row + 1])
+        pairs = zip(matrix.indices[held].tolist(), matrix.data[held].tolist(), strict=True)
+        return {self.targets[column]: p for column, p in pairs}
+
     def translations(self, term: str) -> list[tuple[str, float]]:
         """The likeliest first."""
         targets, matrix = self.matrix([term])
@@ -87,7 +94,7 @@ class Table:
         return sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     """Tables by (source, target) language. `spellings[lang][term]` is a whole word for a stem."""
 
@@ -113,7 +120,8 @@ class Lexicon:
             if table.glosses and table.glosses[table.rows[part]]:
                 glosses.append(table.glosses[table.rows[part]])
             else:
-                ranked = [translation for translation, _ in table.translations(part)]
+                row = table.row(part)
+                ranked = sorted(row, key=row.__getitem__, reverse=True)
                 best = next((known for known in ranked if known in prefer), ranked[0])
                 glosses.append(self.spelling(best, target))
         return " + ".join(glosses) or None

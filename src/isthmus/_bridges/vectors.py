@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from isthmus._bridges.checkpoint_files import tensors, tokenizer
-from isthmus._core.arrays import Array, Sparse
+from isthmus._core.arrays import Array, Sparse, reciprocal, scale_rows
 
 _MEANINGLESS = ("▁", "<unk>", "[UNK]")
 
@@ -25,6 +25,14 @@ class WordVectors:
         """One row a word: the sum of its pieces' vectors. An unknown script gives zeros."""
         ids, pieces = self.pieces(words)
         return pieces @ self.rows(ids)
+
+    def directions(self, words: Sequence[str]) -> Array:
+        """The same at length one, and zeros for a word that is spelled out letter by letter."""
+        ids, pieces = self.pieces(words)
+        spelled_out = 2 * pieces.sum(axis=1) > [len(w) if w.isascii() else np.inf for w in words]
+        vectors = scale_rows(pieces, ~spelled_out) @ self.rows(ids)
+        vectors *= reciprocal(np.sqrt(np.einsum("wd,wd->w", vectors, vectors)))[:, None]
+        return vectors
 
     def pieces(self, words: Sequence[str]) -> tuple[Array, Sparse]:
         """The ids of the pieces that occur, and how often each word holds each."""

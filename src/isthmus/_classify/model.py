@@ -48,7 +48,7 @@ class Fitted:
 
     `coverage[lang]` is the share of that language's words that the lexicon translated, and
     `missed[lang]` the commonest of the rest, with their counts. `changed` counts the answers that
-    adaptation changed. Each of `rounds` has "changed" and, for IB, "objective" and "loss".
+    adaptation changed. Each of `rounds` has "changed" and, for IB, "objective".
     `needs` names what the model needs besides its file.
     """
 

@@ -50,7 +50,7 @@ class Training:
     @cached_property
     def labelled(self) -> list[Document]:
         """All of `stream()` that is in some language, with `lang` set."""
-        documents = _with_languages(list(self.stream()))
+        documents = with_languages(list(self.stream()))
         self.label_counts = Counter(str(document.label) for document in documents)
         require_two(self.labels)
         return documents
@@ -58,7 +58,7 @@ class Training:
     @cached_property
     def unlabelled(self) -> list[Document]:
         """With `lang` set and no labels. Ask for it only once the labelled set has been read."""
-        return _with_languages([*self._unlabelled, *self.without_label], label=None)
+        return with_languages([*self._unlabelled, *self.without_label], label=None)
 
     @property
     def labels(self) -> list[str]:
@@ -80,6 +80,6 @@ def require_two(labels: Sequence[str]) -> None:
         raise Error(f"The only label is {labels[0]!r}. Add examples of a second label.")
 
 
-def _with_languages(documents: list[Document], **changes: None) -> list[Document]:
+def with_languages(documents: list[Document], **changes: None) -> list[Document]:
     pairs = zip(documents, languages_of(documents), strict=True)
     return [replace(document, lang=lang, **changes) for document, lang in pairs if lang]  # type: ignore[arg-type]

@@ -1,0 +1,192 @@
+"""A fitted model: weights on each language's own words, and what it keeps of the bridges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from isthmus._bridges import hub
+from isthmus._bridges.lexicon import Lexicon
+from isthmus._classify.adaptive.wording import directions
+from isthmus._classify.glossary import Glossary
+from isthmus._classify.model import NO_KNOWN_WORD, Evidence, Scores, strongest
+from isthmus._classify.translation import translation_into, unbridged
+from isthmus._core.archive import State
+from isthmus._core.arrays import Array, Sparse, softmax, unit_rows
+from isthmus._text.analyzer import stems, terms, words
+from isthmus._text.counts import columns_of, count, count_known, log_tf_idf
+
+if TYPE_CHECKING:
+    from isthmus._bridges.vectors import WordVectors
+
+
+@dataclass(frozen=True)
+class Head:
+    """A linear model over one language's terms.
+
+    It has two columns for each label: first all the log odds, then all the supports. A text fits
+    no label if its answer's support is negative. A term that is not in `terms` has the IDF
+    `new_idf`, and the weights `by_vector * its vector's + by_lexicon * its translation's + by_word`.
+    """
+
+    terms: list[str]
+    idf: Array
+    weights: Array
+    bias: Array
+    new_idf: float
+    by_vector: float
+    by_lexicon: float
+    by_word: Array
+    spellings: list[str] = field(default_factory=list)
+    glosses: list[str | None] | None = None
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return columns_of(self.terms)
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What weighs the words that no head has. Either kind of weights may have no rows."""
+
+    languages: list[str] | None
+    vector_weights: Array
+    pivot: str
+    pivot_terms: list[str]
+    pivot_weights: Array
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return columns_of(self.pivot_terms)
+
+
+@dataclass(frozen=True)
+class AdaptedModel:
+    """With no `reach` and no `sentence_weights`, it needs nothing but its heads."""
+
+    heads: dict[str, Head]
+    glossary: Glossary
+    reach: Reach | None
+    sentence_weights: Array | None
+    checkpoint: dict[str, Any] | None
+
+    def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
+        head = self.heads.get(lang) or self._head_for_another(lang)
+        if head is None:
+            return unbridged(len(texts), len(self.heads[self.glossary.lang].bias) // 2, lang)
+        if self.reach:
+            head, counts, known = self._with_new_words(head, self.reach, texts, lang)
+        else:
+            counts = count_known((terms(text, lang) for text in texts), head.columns)
+            known = np.diff(counts.indptr) > 0
+        features = log_tf_idf(counts, head.idf)
+        sums = features @ head.weights + head.bias
+        if self.sentence_weights is not None:
+            encoded = unit_rows(self._checkpoint.encoder.encode(texts))
+            sums += np.einsum("td,dc->tc", encoded, self.sentence_weights)  # BLAS rounds by batch
+        odds, support = np.hsplit(sums, 2)
+        answers = odds.argmax(axis=1)
+        return Scores(
+            softmax(odds),
+            dict.fromkeys(np.flatnonzero(~known).tolist(), NO_KNOWN_WORD),
+            support[np.arange(len(texts)), answers] < 0,
+            self._evidence(head, lang, features, answers) if explain else None,
+        )
+
+    def state(self) -> State:
+        heads = {
+            lang: _fields(head) | {"spellings": [], "glosses": self._glosses(head, lang, None)}
+            for lang, head in self.heads.items()
+        }
+        lexicon = self.glossary.lexicon if self.reach else None
+        return {
+            "heads": heads,
+            "labelled_language": self.glossary.lang,
+            "labelled_words": self.glossary.own if self.reach else {},
+            "lexicon": lexicon and lexicon.state(),
+            "reach": self.reach and _fields(self.reach),
+            "sentence_weights": self.sentence_weights,
+            "checkpoint": self.checkpoint,
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        lexicon = state["lexicon"] and Lexicon.from_state(state["lexicon"])
+        return cls(
+            {lang: Head(**head) for lang, head in state["heads"].items()},
+            Glossary(state["labelled_language"], state["labelled_words"], lexicon),
+            state["reach"] and Reach(**state["reach"]),
+            state["sentence_weights"],
+            state["checkpoint"],
+        )
+
+    @property
+    def _checkpoint(self) -> hub.Checkpoint:
+        assert self.checkpoint
+        return hub.relocate(**self.checkpoint)
+
+    def _head_for_another(self, lang: str) -> Head | None:
+        """A language that fitting never saw is read as new words of the labelled one."""
+        if not self.reach or lang not in (self.reach.languages or [lang]):
+            return None
+        head = self.heads[self.glossary.lang]
+        return replace(head, terms=[], idf=head.idf[:0], weights=head.weights[:0], glosses=None)
+
+    def _with_new_words(
+        self, head: Head, reach: Reach, texts: Sequence[str], lang: str
+    ) -> tuple[Head, Sparse, Array]:
+        """A head for just these texts' words, their counts, and which texts have a known word."""
+        found, counts = count(words(text, lang) for text in texts)
+        stemmed = stems(found, lang)
+        place = np.array([head.columns.get(term, -1) for term in stemmed], int)
+        # New words go in sorted order, so that a text's sum is the same in any batch.
+        new = sorted(np.flatnonzero(place < 0).tolist(), key=found.__getitem__)
+        old, place[place >= 0] = np.unique(place[place >= 0], return_inverse=True)
+        place[new] = len(old) + np.arange(len(new))
+        shape = (len(found), len(old) + len(new))
+        merge = sparse.csr_array((np.ones(len(found)), place, np.arange(len(found) + 1)), shape)
+        counts = (counts @ merge).sorted_indices()
+
+        new_terms, spellings = [stemmed[i] for i in new], [found[i] for i in new]
+        vectors = self._checkpoint.vectors if len(reach.vector_weights) else None
+        bridged = np.einsum("td,dc->tc", directions(spellings, vectors), reach.vector_weights)
+        bridged *= head.by_vector
+        table = self.glossary.lexicon and self.glossary.lexicon.table(lang, reach.pivot)
+        if table or lang == reach.pivot:
+            translation = translation_into(reach.columns, table, new_terms).sorted_indices()
+            bridged += head.by_lexicon * (translation @ reach.pivot_weights)
+        local = replace(
+            head,
+            terms=[*(head.terms[i] for i in old), *new_terms],
+            spellings=[*(head.spellings[i] if head.spellings else "" for i in old), *spellings],
+            glosses=head.glosses and [head.glosses[i] for i in old],
+            idf=np.r_[head.idf[old], np.full(len(new), head.new_idf)],
+            weights=np.vstack([head.weights[old], bridged + head.by_word]),
+        )
+        return local, counts, counts @ np.r_[np.ones(len(old)), bridged.any(axis=1)] > 0
+
+    def _evidence(
+        self, head: Head, lang: str, features: Sparse, answers: Array
+    ) -> list[list[Evidence]]:
+        found = strongest(features, np.hsplit(head.weights, 2)[0], answers)
+        shown = sorted({column for row in found for column, _ in row})
+        glosses = dict(zip(shown, self._glosses(head, lang, shown), strict=True))
+        return [[Evidence(head.terms[i], glosses[i], pull) for i, pull in row] for row in found]
+
+    def _glosses(self, head: Head, lang: str, columns: Sequence[int] | None) -> list[str | None]:
+        """Stored ones where a head has them, since a loaded model may have no way to make them."""
+        wanted = range(len(head.terms)) if columns is None else columns
+        stored = head.glosses or []
+        others = [(head.terms[i], head.spellings[i]) for i in wanted if i >= len(stored)]
+        made = self.glossary.glosses(others, lang, self._vectors()) if others else []
+        return [stored[i] for i in wanted if i < len(stored)] + made
+
+    def _vectors(self) -> "WordVectors | None":
+        return self._checkpoint.vectors if self.checkpoint else None
+
+
+def _fields(record: Head | Reach) -> State:
+    return {name: getattr(record, name) for name in record.__dataclass_fields__}

@@ -1,0 +1,96 @@
+"""Which documents a fit uses: those that a bridge reaches, and a bounded number of them."""
+
+import heapq
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from isthmus._bridges import hub
+from isthmus._bridges.lexicon import Lexicon
+from isthmus._core.errors import Error, log
+from isthmus._core.records import Document
+from isthmus._text.language import main_languages
+
+# More of either costs time and memory, and no longer raises accuracy much.
+PER_LABEL = 2_000
+UNLABELLED = 5_000
+
+
+def shuffle_key(text: str) -> int:
+    """Sorting by this is a shuffle that is the same in every run, whatever the input's order."""
+    return zlib.crc32(text.encode())
+
+
+def sample_by_label(documents: Iterable[Document]) -> list[Document]:
+    kept: defaultdict[str | None, list[tuple[int, int, Document]]] = defaultdict(list)
+    for number, document in enumerate(documents):
+        heap = kept[document.label]
+        push = heapq.heappush if len(heap) < PER_LABEL else heapq.heappushpop
+        push(heap, (-shuffle_key(document.text), number, document))
+    return [document for heap in kept.values() for _, _, document in heap]
+
+
+def sample(documents: list[Document]) -> list[Document]:
+    if len(documents) <= UNLABELLED:
+        return documents
+    return heapq.nsmallest(UNLABELLED, documents, key=lambda document: shuffle_key(document.text))
+
+
+def translated_into(pivot: str, lexicon: Lexicon | None) -> set[str]:
+    """The languages that can meet in `pivot`."""
+    tables = lexicon.tables if lexicon else {}
+    return {pivot, *(source for source, target in tables if target == pivot)}
+
+
+def choose_pivot(
+    labelled: Sequence[Document], target: Sequence[Document], lexicon: Lexicon | None
+) -> str:
+    """The language that most of both sets translate into. English wins a tie, as it does best."""
+    tallies = [Counter(str(each.lang) for each in side) for side in (labelled, target)]
+
+    def merit(pivot: str) -> tuple[float, bool]:
+        reach = translated_into(pivot, lexicon)
+        known, unknown = (sum(x[lang] for lang in reach) / (x.total() or 1) for x in tallies)
+        return known * (0.1 + unknown), pivot == "en"
+
+    return max(sorted({"en", *tallies[0], *tallies[1]}), key=merit)
+
+
+def reached_languages(
+    labelled: Sequence[Document],
+    target: Sequence[Document],
+    translated: Collection[str],
+    checkpoint: hub.Checkpoint | None,
+    encoder: str | None,
+) -> set[str]:
+    """The languages that can take part. Refuses a target of which no main language can."""
+    own, wanted = (main_languages([each.lang for each in side]) for side in (labelled, target))
+    if checkpoint:
+        spoken = checkpoint.languages
+        if spoken and (odd := {*own, *wanted} - spoken) and len({*own, *wanted}) > 1:
+            log.warning(
+                f"The multilingual model was not trained on {', '.join(sorted(odd))}, so expect "
+                "poor answers. A lexicon (--lexicon) or another --encoder would help."
+            )
+        return {
+            *own,
+            *wanted,
+            *translated,
+            *(spoken or (str(x.lang) for x in [*labelled, *target])),
+        }
+
+    if hub.chosen(encoder) == hub.NO_ENCODER:
+        cause, remedy = "switched off", 'Use an encoder other than "none".'
+    else:
+        cause, remedy = "not on this machine and could not be downloaded", hub.HOW_TO_GET
+    if missing := [lang for lang in wanted if lang not in translated]:
+        message = (
+            f"Nothing leads from {', '.join(own)} to {', '.join(missing)}: there is no lexicon for "
+            f"the pair, and the multilingual model is {cause}. {remedy}"
+        )
+        if missing == wanted:
+            raise Error(message)
+        log.warning(message)
+    elif hub.chosen(encoder) != hub.NO_ENCODER:
+        log.warning(f"The multilingual model is {cause}, so this run uses the lexicon alone.")
+    return set(translated)
