@@ -36,7 +36,8 @@ def write_labelled(path: Path, task: Task, count: int) -> None:
             pool = pools[label := labels[number % len(labels)]]
             real = pool[chance.integers(len(pool), size=WORDS - MADE_UP_WORDS)]
             made_up = tail[chance.integers(len(tail), size=MADE_UP_WORDS)]
-            write({"text": " ".join(real.tolist() + made_up.tolist()), "label": label})
+            text = " ".join(real.tolist() + made_up.tolist())
+            write({"text": text, "label": label, "lang": "en"})
 
 
 def generated_target(task: Task) -> list[dict[str, str]]:

@@ -81,7 +81,7 @@ def test_a_mistake_is_one_message_and_changes_no_file(classify, arguments, messa
 
 
 def test_rows_without_words_stay_with_a_reason_and_change_no_other_answer(classify):
-    write("odd.jsonl", '{"text": ""}\n{"text": "\u3000"}\n{"text": "!?"}\n{broken\n')
+    write("odd.jsonl", '{"text": ""}\n{"text": "\u3000"}\n{"text": "qzxv"}\n{broken\n')
     result = classify("en.csv", "zh.csv", "odd.jsonl", write("bare.html", "<html></html>"))
     found = answers(result)
     assert found[:12] == answers(classify("en.csv", "zh.csv"))

@@ -44,11 +44,25 @@ def test_a_named_encoding_overrules_detection(save, rows):
         rows(name, encoding="gbq")
 
 
-def test_bad_bytes_are_warned_of_but_a_typed_replacement_character_is_not(save, rows, caplog):
-    assert rows(save("a.csv", "text\n股市\ufffd上涨\n"))[0][1] == "股市\ufffd上涨"
-    assert not caplog.records
-    assert rows(save("b.csv", b"text\nab\xff\n"), encoding="utf-8")[0][1] == "ab\ufffd"
-    assert "--encoding" in caplog.text
+def test_a_row_with_bad_bytes_is_unreadable_but_a_typed_replacement_character_is_text(save):
+    name = save("a.csv", "text\n股市\ufffd上涨\n".encode() + b"ab\xff\n")
+    typed, bad = isthmus.read(name, encoding="utf-8")
+    assert typed.text == "股市\ufffd上涨"
+    assert bad.problem.startswith("a.csv, line 3: it holds bytes that do not fit")
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a"])
+def test_a_json_line_cut_inside_a_character_does_not_garble_the_others(save, rows, name):
+    line = '{"text": "股市上涨"}\n'.encode()
+    found = rows(save(name, line + line[:14] + b"\n" + line))
+    assert [row[1] for row in found] == ["股市上涨", "", "股市上涨"]
+
+
+def test_json_is_unicode_unless_told_otherwise(save, rows):
+    line = '{"text": "股市上涨"}\n'
+    assert rows(save("a", line, "utf-16"))[0][1] == "股市上涨"
+    assert rows(save("b.jsonl", line, "gbk"), encoding="gbk")[0][1] == "股市上涨"
+    assert "--encoding" in next(isthmus.read("b.jsonl")).problem
 
 
 def test_a_line_end_split_between_two_blocks_is_one_line_end(save, rows):

@@ -67,3 +67,11 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(workbook, rows, monke
         package.writestr("xl/more.xml", " " * 100_000)
     with pytest.raises(isthmus.Error, match="limit of 100,000 bytes"):
         rows(path)
+
+
+def test_a_merged_label_belongs_to_each_of_its_rows(workbook, rows):
+    path = workbook(data=[[], [None, "text", "label"], [None, "a", "x"], [None, "b"], [None, "c"]])
+    book = openpyxl.load_workbook(path)
+    book["data"].merge_cells("C3:C4")
+    book.save(path)
+    assert [row[2] for row in rows(path)] == ["x", "x", None]

@@ -13,6 +13,7 @@ from isthmus._cli.answers import (
     summarise_fit,
 )
 from isthmus._cli.inputs import input_options
+from isthmus._cli.lexicon_option import lexicon_option
 
 
 def _choice(values: tuple[str, ...], default: str) -> dict[str, Any]:
@@ -27,12 +28,7 @@ def _choice(values: tuple[str, ...], default: str) -> dict[str, Any]:
 @click.option("--method", **_choice(METHODS, "auto"))
 @click.option("--save", metavar="MODEL", help="Keep the model, for predict and serve.")
 @click.option("--report", metavar="FILE.html", help="Write a page for judging the answers.")
-@click.option(
-    "--lexicon",
-    metavar="FILE",
-    multiple=True,
-    help='Translate with this lexicon. Repeat to blend; "dictionary" is the installed one.',
-)
+@lexicon_option
 @click.option("--encoder", metavar="NAME", help='A sentence-transformers name, a folder or "none".')
 @click.option(
     "--budget",

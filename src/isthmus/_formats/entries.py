@@ -10,6 +10,9 @@ from isthmus._core.limits import DOCUMENT_SIZE
 Row = dict[str, Any]
 T = TypeVar("T")
 
+# No decoder yields a lone surrogate, so it tells a bad byte from a U+FFFD that is in the text.
+BAD_BYTE = "\udcff"
+
 
 class Unreadable(Error):
     """Why a record, or the rest of a file, cannot be read. Whoever catches it adds where."""
@@ -49,9 +52,14 @@ class Entry(NamedTuple):
             raise Unreadable(
                 f"it is longer than the limit of {DOCUMENT_SIZE:,} characters. Split it up"
             )
-        if isinstance(self.content, Unparsed):
-            return self.content.parse(self.content.raw)
-        return self.content
+        row = self.content
+        if isinstance(row, Unparsed):
+            row = row.parse(row.raw)
+        if any(BAD_BYTE in value for value in row.values() if isinstance(value, str)):
+            raise Unreadable(
+                "it holds bytes that do not fit the encoding. Name the right one with --encoding"
+            )
+        return row
 
 
 def peek(items: Iterator[T], count: int) -> tuple[list[T], Iterator[T]]:

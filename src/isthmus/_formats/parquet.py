@@ -27,11 +27,21 @@ def entries(source: str | BinaryIO) -> Iterator[Entry]:
             source, buffer_size=1 << 20, pre_buffer=False
         ) as file:
             batches = file.iter_batches(_BATCH, use_threads=False)
-            rows = (row for batch in batches for row in batch.to_pylist())
+            rows = (row for batch in batches for row in _in_microseconds(batch).to_pylist())
             for number, row in enumerate(rows, 1):
                 yield Entry(f"row {number}", row)
     except (arrow.ArrowException, OSError, ValueError) as error:
         raise Unreadable("the Parquet data is damaged or cut off. Copy the file again") from error
+
+
+def _in_microseconds(batch: Any) -> Any:
+    """Python's dates have no room for nanoseconds."""
+    arrow = library()
+    fields = [
+        x.with_type(arrow.timestamp("us", x.type.tz)) if arrow.types.is_timestamp(x.type) else x
+        for x in batch.schema
+    ]
+    return batch.cast(arrow.schema(fields), safe=False)
 
 
 def write(stream: BinaryIO, spool: Spool) -> None:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -35,7 +36,7 @@ _SIGNATURES = {
 _LATER = (".pdf", ".doc", ".docx", ".odt", ".rtf")
 _PACKED = (b"\xfd7zXZ", b"BZh91AY", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
 _HTML = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body|\?xml|!--)", re.IGNORECASE)
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"')
+_JSON = re.compile(rb'[\x80-\xff]{0,3}(\s*(\[\s*)?\{\s*"|\s*\[\s*")')  # after any BOM
 
 
 def open_entries(
@@ -64,6 +65,8 @@ def open_entries(
             parse = partial(page_row, file.name, decoding, kind == "html")
             return False, iter([Entry("", Unparsed(parse, streams.whole(source, DOCUMENT_SIZE)))])
         case kind:
+            if kind in ("json", "jsonl"):
+                decoding = replace(decoding, is_json=True)
             return _text_entries(streams.decoded(source, decoding, file.name), kind, columns)
 
 
@@ -85,14 +88,16 @@ def _recognised(file: File, first: bytes) -> str | None:
         return _SUFFIXES[file.suffix]
     if _HTML.match(first):
         return "html"
-    return "document" if file.in_folder else None
+    if file.in_folder:
+        return "document"
+    return "json" if _JSON.match(first[:200].replace(b"\0", b"")) else None
 
 
 def _text_entries(
     texts: Iterator[str], kind: str | None, columns: Columns
 ) -> tuple[bool, Iterator[Entry]]:
     first, texts = peek(texts, 1)
-    if kind in ("json", "jsonl") or (kind is None and _JSON.match("".join(first))):
+    if kind in ("json", "jsonl"):
         if "".join(first).lstrip().startswith("["):
             return True, json_rows.array_entries(texts)
         return True, json_rows.entries(streams.split_lines(texts), columns)

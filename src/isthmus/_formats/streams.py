@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import json
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ from typing import Any, cast
 
 from isthmus._core.errors import Error, log
 from isthmus._core.limits import EXPANSION, EXPANSION_FREE_BYTES, WHOLE_SIZE
-from isthmus._formats.entries import Unreadable, peek
+from isthmus._formats.entries import BAD_BYTE, Unreadable, peek
 from isthmus._formats.files import File
 
 _BLOCK = 1 << 16
@@ -29,9 +30,7 @@ _ENCODINGS = (
 )
 # What Windows really writes under these names.
 _AS_WRITTEN = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "big5hkscs": "cp950"}
-# No decoder yields a lone surrogate, so it tells a bad byte from a U+FFFD that is in the text.
-_BAD_BYTE = "\udcff"
-codecs.register_error("isthmus", lambda error: (_BAD_BYTE, cast(UnicodeDecodeError, error).end))
+codecs.register_error("isthmus", lambda error: (BAD_BYTE, cast(UnicodeDecodeError, error).end))
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +39,7 @@ class Decoding:
 
     named: str | None = None
     or_unicode: bool = False
+    is_json: bool = False
 
     def __post_init__(self) -> None:
         try:
@@ -54,6 +54,8 @@ class Decoding:
         named = named if named == "big5hkscs" else _AS_WRITTEN.get(named or "", named)
         if named and not self.or_unicode:
             return named
+        if self.is_json and not named:  # a UTF by its standard, so a broken line misleads nobody
+            return json.detect_encoding(data)
         import chardet
 
         declared = _DECLARATION.findall(data, 0, 4096)
@@ -141,7 +143,8 @@ def whole(source: Iterable[bytes], limit: int) -> bytes:
 
 
 def lines(source: Iterable[bytes], decoding: Decoding, name: str) -> Iterator[str]:
-    return split_lines(decoded(iter(source), decoding, name))
+    texts = decoded(iter(source), decoding, name)
+    return split_lines(text.replace(BAD_BYTE, "\ufffd") for text in texts)
 
 
 def split_lines(texts: Iterable[str]) -> Iterator[str]:
@@ -174,13 +177,5 @@ def decoded(source: Iterator[bytes], decoding: Decoding, name: str) -> Iterator[
     encoding = decoding.encoding(b"".join(head))
     if not decoding.named and not encoding.startswith("utf"):
         log.info(f"Reading {name} as {encoding}. If that is wrong, name another with --encoding.")
-    warned = False
     for number, text in enumerate(codecs.iterdecode(source, encoding, "isthmus")):
-        if not warned and _BAD_BYTE in text:
-            warned = True
-            log.warning(
-                f"{name} holds bytes that are not valid {encoding}, and are read as \ufffd. "
-                f"If it has another encoding, name it with --encoding."
-            )
-        text = text.replace(_BAD_BYTE, "\ufffd")
         yield text if number else text.removeprefix("\ufeff")

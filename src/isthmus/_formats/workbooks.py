@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -45,7 +46,7 @@ def _sheets(data: bytes) -> dict[str, Any]:
         }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise Unreadable(
-            "it is damaged, locked with a password, or not a workbook. Save it again as xlsx"
+            "it is damaged, locked, too large or not a workbook. Save it again as xlsx or CSV"
         ) from error
     return {title: sheet for title, sheet in sheets.items() if sheet.height}
 
@@ -63,8 +64,22 @@ def _text_rank(sheet: Any, columns: Columns) -> int | None:
 
 
 def _cells(sheet: Any) -> Iterator[Cells]:
-    for row in sheet.iter_rows():
-        yield [_typed(cell) for cell in row] if any(cell != "" for cell in row) else []
+    """A cell that is merged downwards, such as a label, belongs to each of its rows."""
+    merged: dict[int, dict[int, int]] = defaultdict(dict)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        merged[top][left - sheet.start[1]] = bottom
+    carried: dict[int, tuple[int, Any]] = {}
+    for number, row in enumerate(sheet.iter_rows()):
+        carried = {column: held for column, held in carried.items() if held[0] >= number}
+        if all(cell == "" for cell in row):
+            yield []
+            continue
+        for column, (_, value) in carried.items():
+            row[column] = value
+        for column, bottom in merged.pop(number, {}).items():
+            if 0 <= column < len(row):
+                carried[column] = bottom, row[column]
+        yield [_typed(cell) for cell in row]
 
 
 def _typed(cell: Any) -> Any:
