@@ -35,12 +35,13 @@ def rule_scores(cosines: Array, labels: Array, rule: str, k: int) -> Array:
     """The same, from cosines of shape (vectors, examples)."""
     classes = np.arange(labels.max() + 1)
     if rule == "yang":
+        # The k nearest negatives are among the other classes' k nearest, so only those are sorted.
+        best = [np.sort(cosines[:, labels == c], axis=1)[:, -k:] for c in classes]
+        owners = np.repeat(classes, [own.shape[1] for own in best])
+        pooled = np.hstack(best)
+        rivals = (pooled[:, owners != c] for c in classes)
         return np.column_stack(
-            [
-                _mean_of_best(cosines[:, labels == c], k)
-                - _mean_of_best(cosines[:, labels != c], k)
-                for c in classes
-            ]
+            [_mean_of_best(a, k) - _mean_of_best(b, k) for a, b in zip(best, rivals, strict=True)]
         )
     nearest = np.argsort(-cosines, axis=1, kind="stable")[:, :k]
     worth = np.take_along_axis(cosines, nearest, axis=1)
