@@ -1,0 +1,57 @@
+// Modal dialogs. The browser keeps focus inside one, and Escape closes it.
+
+import { button, h } from "./dom.js";
+
+export function openDialog(title, content, classes = "") {
+  const close = { "aria-label": "Close", onclick: () => dialog.close() };
+  const dialog = h(
+    `dialog${classes}`,
+    { "aria-label": title },
+    h("header", null, h("h2", null, title), h("button.quiet", close, "✕")),
+    content,
+  );
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+/** `submit` gets the fields' values. If it throws, the form stays open and shows why. */
+export function openForm({ title, fields, action, submit, extra, danger }) {
+  const problem = h("p.problem", { role: "alert" });
+  const confirm = h(danger ? "button.danger" : "button.primary", { type: "submit" }, action);
+  const cancel = button("Cancel", null, () => dialog.close());
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    confirm.disabled = true;
+    try {
+      await submit(Object.fromEntries(new FormData(event.target)));
+      dialog.close();
+    } catch (error) {
+      problem.textContent = error.message;
+    }
+    confirm.disabled = false;
+  };
+  const form = h("form", { onsubmit }, fields, problem, h("footer", null, extra, h("span"), cancel, confirm));
+  const dialog = openDialog(title, form);
+  const first = form.querySelector("input, select") ?? cancel;
+  first.focus();
+  first.select?.();
+}
+
+export function field(caption, attributes, hint) {
+  const input = h("input", { autocomplete: "off", ...attributes });
+  return h("label.field", null, h("span", null, caption), input, hint && h("small", null, hint));
+}
+
+export function choice(caption, name, options) {
+  const list = options.map(([value, text]) => h("option", { value }, text));
+  return h("label.field", null, h("span", null, caption), h("select", { name }, list));
+}
+
+export const checkbox = (caption, name) =>
+  h("label.check", null, h("input", { type: "checkbox", name }), caption);

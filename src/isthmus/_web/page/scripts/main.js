@@ -1,0 +1,39 @@
+// Wire the page together.
+
+import { addDocuments } from "./adding.js";
+import { patch } from "./dom.js";
+import { onKey } from "./keys.js";
+import { hasUnsavedLabels } from "./labelling.js";
+import { openPlace, refresh } from "./loading.js";
+import { notices } from "./notices.js";
+import { screen } from "./screens.js";
+import { sidebar } from "./sidebar.js";
+import { state } from "./state.js";
+import { topbar } from "./topbar.js";
+
+const REGIONS = { top: topbar, side: sidebar, main: screen, notices };
+
+function draw() {
+  for (const [id, region] of Object.entries(REGIONS)) patch(document.getElementById(id), region());
+  document.title = [state.place.topic ?? state.place.query, "Isthmus"].filter(Boolean).join(" · ");
+}
+
+async function arrive() {
+  await openPlace();
+  const search = document.getElementById("search");
+  if (search && search !== document.activeElement) search.value = state.place.query ?? "";
+}
+
+document.addEventListener("changed", draw);
+addEventListener("hashchange", arrive);
+addEventListener("keydown", onKey);
+// Labels may have come from another tab or from the command line.
+addEventListener("focus", () => state.view && !state.loading && refresh(0));
+addEventListener("beforeunload", (event) => hasUnsavedLabels() && event.preventDefault());
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  addDocuments(event.dataTransfer.files);
+});
+arrive();

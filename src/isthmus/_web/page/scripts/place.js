@@ -1,0 +1,18 @@
+// The address holds the search or the topic, so that reload and the Back button work.
+
+export function readPlace() {
+  const { token, ...place } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  if (token) {
+    sessionStorage.setItem("token", token);
+    history.replaceState(null, "", link(place));
+  }
+  return place;
+}
+
+export const link = (place) => `#${new URLSearchParams(place)}`;
+
+/** Going to the place that is open loads it anew. */
+export function go(place) {
+  if (link(place) !== (location.hash || "#")) history.pushState(null, "", link(place));
+  dispatchEvent(new Event("hashchange"));
+}

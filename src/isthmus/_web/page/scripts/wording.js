@@ -1,0 +1,11 @@
+// Numbers and languages in words.
+
+const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
+
+export const number = (value) => value.toLocaleString("en");
+
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+export const languageName = (lang) => (lang === "und" ? "No language" : LANGUAGES.of(lang));

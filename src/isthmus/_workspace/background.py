@@ -1,0 +1,101 @@
+"""Work in another thread, and how far it has come."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from isthmus._core import progress
+from isthmus._core.errors import Error, log
+
+Value = TypeVar("Value")
+
+
+@dataclass
+class Step:
+    description: str
+    total: int | None
+    done: int = 0
+
+
+class Steps:
+    """A display for `progress.shown_by` that other threads can read."""
+
+    def __init__(self) -> None:
+        self._open: dict[int, Step] = {}
+
+    @contextmanager
+    def __call__(self, description: str, total: int | None) -> Iterator[progress.Advance]:
+        step = Step(description, total)
+
+        def advance(amount: int) -> None:
+            step.done += amount
+
+        self._open[id(step)] = step
+        try:
+            yield advance
+        finally:
+            del self._open[id(step)]
+
+    def outermost(self) -> Step | None:
+        return next(iter(self._open.copy().values()), None)
+
+
+class Outcome(NamedTuple, Generic[Value]):
+    """What the work for `key` gave: a value, or the `problem` that stopped it."""
+
+    key: object
+    value: Value | None = None
+    problem: str | None = None
+
+
+class _Unwanted(Exception):
+    pass
+
+
+class Latest(Generic[Value]):
+    """Runs one piece of work at a time. Of those asked for meanwhile, only the last is run."""
+
+    def __init__(self) -> None:
+        self.steps = Steps()
+        self._changed = threading.Condition()
+        self._wanted: tuple[object, Callable[[], Value]]
+        self._outcome: Outcome[Value] = Outcome(None)
+        self._running = False
+
+    def ask(self, key: object, work: Callable[[], Value], wait: float | None) -> Outcome[Value]:
+        """The outcome for `key`, or an earlier one if that takes over `wait` seconds."""
+        with self._changed:
+            self._wanted = key, work
+            if not self._running and self._outcome.key != key:
+                self._running = True
+                threading.Thread(target=self._run, daemon=True).start()
+            self._changed.wait_for(lambda: self._outcome.key == key or not self._running, wait)
+            return self._outcome
+
+    def stop_unless_wanted(self, key: object) -> None:
+        """Long work calls this now and then, so that it ends once other work is asked for."""
+        if self._wanted[0] != key:
+            raise _Unwanted
+
+    def _run(self) -> None:
+        running = True
+        while running:
+            outcome = self._attempt(*self._wanted)
+            with self._changed:
+                self._outcome = outcome
+                running = self._running = self._wanted[0] != outcome.key
+                self._changed.notify_all()
+
+    def _attempt(self, key: object, work: Callable[[], Value]) -> Outcome[Value]:
+        try:
+            with progress.shown_by(self.steps):
+                return Outcome(key, work())
+        except _Unwanted:
+            return self._outcome
+        except Error as error:
+            return Outcome(key, problem=str(error))
+        except Exception as error:  # no caller is there to catch it, and those who wait must wake
+            log.error(f"Background work failed: {error!r}", exc_info=True)
+            return Outcome(key, problem=f"Isthmus failed with {error!r}. Your labels are safe.")

@@ -1,0 +1,67 @@
+import shutil
+import threading
+from contextlib import ExitStack
+
+import pytest
+
+from isthmus import Workspace, read
+from isthmus._web.listening import address, listen, server
+
+LABELS = {
+    "Rescue crews worked": "rescue",
+    "两千名官兵": "rescue",
+    "Insurers expect": "losses",
+    "据初步统计": "losses",
+}
+
+
+@pytest.fixture
+def serving():
+    """Serve an app on a free loopback port until the test ends, and give its address."""
+    with ExitStack() as stack:
+
+        def serve(app):
+            listener, running = stack.enter_context(listen("127.0.0.1", 0, None)), server(app)
+            url, thread = address(listener), threading.Thread(target=running.run, args=[[listener]])
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(setattr, running, "should_exit", True)
+            return url
+
+        yield serve
+
+
+@pytest.fixture
+def workspace(tmp_path, examples):
+    """The example, with a topic that has two labels for each of two aspects."""
+    workspace = Workspace(tmp_path / "news.isthmus")
+    workspace.add(read(examples / "aspects.jsonl"))
+    workspace.set_topic("flood", query="flood", aspects=["rescue", "losses", "health"])
+    for words, aspect in LABELS.items():
+        [passage] = [each for each in workspace.passages("flood") if words in each.text]
+        workspace.label("flood", passage, aspect)
+    return workspace
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("There is no chromium on PATH.")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """A laptop's window. An error in a script, or a request to elsewhere, fails the test."""
+    faults = []
+    with browser.new_context(viewport={"width": 1280, "height": 720}, locale="en-US") as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda note: "Security Policy" in note.text and faults.append(note.text))
+        yield page
+    assert not faults

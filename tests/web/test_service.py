@@ -1,0 +1,134 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from isthmus import Classifier, read
+from isthmus._core.limits import REQUEST_BYTES, REQUEST_DOCUMENTS
+from isthmus._web.service import service
+
+JSON = {"Content-Type": "application/json"}
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory, examples):
+    path = tmp_path_factory.mktemp("model") / "news.model"
+    Classifier().fit(read(examples / "english.csv"), read(examples / "chinese.csv")).save(path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def documents(examples):
+    given = [{"id": each.id, "text": each.text} for each in read(examples / "chinese.csv")]
+    return [
+        *given,
+        {"id": 7, "text": "The team won the match.", "lang": "EN-gb", "label": "ignored"},
+        {"id": "empty", "text": ""},
+        {"id": "null", "text": None},
+        {"id": "broken \ud800", "text": "股市\ud800上涨\0"},
+    ]
+
+
+@pytest.fixture
+def client(model, serving):
+    with httpx.Client(base_url=serving(service(Classifier.load(model))), timeout=60) as client:
+        yield client
+
+
+@pytest.fixture
+def predicted(cli, model, documents, tmp_path):
+    def predict(*flags):
+        path = tmp_path / "documents.jsonl"
+        path.write_text("\n".join(map(json.dumps, documents)))
+        return list(map(json.loads, cli("predict", model, path, *flags).stdout.splitlines()))
+
+    return predict
+
+
+def ask(client, documents, **options):
+    body = json.dumps({"documents": documents, **options})
+    return client.post("/v1/predict", content=body, headers=JSON)
+
+
+def test_answers_equal_those_of_predict(client, documents, predicted):
+    assert ask(client, documents).json() == {"predictions": predicted()}
+    answers = ask(client, documents, allow_none=True, explain=True).json()
+    assert answers == {"predictions": predicted("--allow-none", "--explain")}
+
+
+def test_html_is_answered_as_a_saved_page_is(client, cli, model, tmp_path):
+    html = "<title>比赛</title><script>股市</script><p>球队<b>赢</b>了决赛，球迷欢呼。</p>"
+    (tmp_path / "page.html").write_text(html, "utf-8")
+    expected = json.loads(cli("predict", model, tmp_path / "page.html").stdout)
+    assert expected["label"]
+    assert ask(client, [{"html": html}]).json()["predictions"] == [{**expected, "id": None}]
+
+
+def test_an_unreadable_page_costs_only_its_own_answer(client):
+    deep, plain = ask(client, [{"html": "<div>" * 10_000}, {"text": "球队"}]).json()["predictions"]
+    assert deep["label"] is None
+    assert "limit" in deep["reason"]
+    assert plain["label"]
+
+
+def test_sixteen_clients_each_get_their_own_answers(client, documents, predicted):
+    expected = predicted()
+
+    def one_client(number):
+        with httpx.Client(base_url=client.base_url, timeout=60) as own:
+            for turn in range(10):
+                part = slice((number + turn) % len(documents), None, turn + 1)
+                assert ask(own, documents[part]).json() == {"predictions": expected[part]}
+
+    with ThreadPoolExecutor(16) as clients:
+        list(clients.map(one_client, range(16)))
+
+
+def test_a_bad_request_gets_its_cause(client):
+    too_many = json.dumps({"documents": [{"text": "a"}] * (REQUEST_DOCUMENTS + 1)})
+    for body, status, cause in [
+        ('{"documents": [', 422, "not JSON"),
+        ("", 422, "body: Field required"),
+        ('{"text": "a"}', 422, "documents: Field required"),
+        ('{"documents": ["a"]}', 422, "documents.0"),
+        ('{"documents": [{"id": "a"}]}', 422, 'documents.0: Give either "text" or "html"'),
+        ('{"documents": [{"text": "a", "html": "b"}]}', 422, "Give either"),
+        ('{"documents": [{"text": 5}]}', 422, "documents.0.text"),
+        ('{"documents": [], "explian": true}', 422, "explian"),
+        ('{"documents": [], "\\ud800": NaN}', 422, "body"),
+        ("[" * 100_000, 400, "nested"),
+        (b'{"documents": [{"text": "\xb9\xc9"}]}', 400, "UTF-8"),
+        (too_many, 422, f"at most {REQUEST_DOCUMENTS}"),
+        (b" " * (REQUEST_BYTES + 1), 413, "limit of 32 MB"),
+        (iter([b" " * REQUEST_BYTES, b" "]), 413, "limit of 32 MB"),
+    ]:
+        response = client.post("/v1/predict", content=body, headers=JSON)
+        assert (response.status_code, cause in response.json()["detail"]) == (status, True), cause
+
+
+def test_a_wrong_type_method_or_path_is_told_the_right_one(client):
+    form = client.post("/v1/predict", data={"documents": "a"})
+    assert (form.status_code, "application/json" in form.text) == (415, True)
+    for response, status in [(client.get("/v1/predict"), 405), (client.get("/"), 404)]:
+        assert (response.status_code, "POST /v1/predict" in response.text) == (status, True)
+
+
+def test_it_describes_the_model_and_its_own_routes(client, model):
+    description = client.get("/v1/model").json()
+    assert description["labels"] == Classifier.load(model).labels
+    assert (description["labelled_languages"], description["target_languages"]) == (["en"], ["zh"])
+    assert client.get("/health").json() == {"status": "ok"}
+    assert list(client.get("/openapi.json").json()["paths"]) == [
+        "/v1/predict",
+        "/v1/model",
+        "/health",
+    ]
+
+
+def test_with_a_token_only_health_is_open(model, serving):
+    with httpx.Client(base_url=serving(service(Classifier.load(model), "secret"))) as client:
+        assert client.get("/health").status_code == 200
+        assert client.get("/openapi.json").status_code == ask(client, []).status_code == 401
+        client.headers["Authorization"] = "Bearer secret"
+        assert ask(client, []).json() == {"predictions": []}
