@@ -20,7 +20,7 @@ from isthmus._reports import evidence, overview
 from isthmus._reports.drift import drift
 from isthmus._reports.page import Html, note, write_page
 from isthmus._reports.signature import signature
-from isthmus._reports.vocabulary import Collection, Glossary
+from isthmus._reports.vocabulary import Collection, Translator
 from isthmus._text.language import languages_of
 
 _DETAILED = 20  # labels that get plots, words and documents; the table has them all
@@ -69,14 +69,16 @@ def _blocks(run: Run) -> list[Html | None]:
     ]
     if target.documents:
         lexicon = open_lexicon(run.settings.get("lexicon", ()))
-        glossary = Glossary(labelled, target, summary["labelled_languages"][0], lexicon, checkpoint)
+        translator = Translator(
+            labelled, target, summary["labelled_languages"][0], lexicon, checkpoint
+        )
         blocks += [
-            evidence.telling_words(shown, target, classifier, glossary),
+            evidence.telling_words(shown, target, classifier, translator),
             overview.sureness(confidence, summary),
             overview.convergence(summary),
-            drift(shown, labelled, target, glossary),
-            *evidence.documents(shown, target, confidence, classifier, glossary),
-            evidence.missed_words(summary["missed"], labelled, target, glossary),
+            drift(shown, labelled, target, translator),
+            *evidence.documents(shown, target, confidence, classifier, translator),
+            evidence.missed_words(summary["missed"], labelled, target, translator),
         ]
     return [*blocks, _signature(run, checkpoint)]
 

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from isthmus._core.arrays import Array, Sparse, with_data
+from isthmus._core.arrays import Array, Sparse, reciprocal, with_data
 from isthmus._reports.drawing import INK, colour, figure, rule, text
 from isthmus._reports.overview import language_names
 from isthmus._reports.page import Html, note, paragraph, section, table, tag
-from isthmus._reports.vocabulary import Collection, Glossary, chip, chips
+from isthmus._reports.vocabulary import Collection, Translator, chip, chips
 
 _LISTED = 8  # words for each label and collection
+_GENERAL = 0.9  # how much of a word's weight in the whole collection is held against it
 _APART = 5  # a word is marked if this many times commoner on its own side
 _PICTURED_LABELS, _PICTURED_WORDS = 8, 160
 _BANDS, _BAND_HEIGHT, _SHADES = 10, 3, 5
@@ -18,22 +19,22 @@ _NAMES, _PICTURE = 160, 800  # widths
 
 
 def drift(
-    labels: Sequence[str], labelled: Collection, target: Collection, glossary: Glossary
+    labels: Sequence[str], labelled: Collection, target: Collection, translator: Translator
 ) -> Html:
     sides = (labelled, target)
-    bridges = glossary.bridges(sides)
+    bridges = translator.bridges(sides)
     holds = [_ones(side.counts @ bridge) for side, bridge in zip(sides, bridges, strict=True)]
     rows = [
         (
             label,
-            _commonest(labelled, label, bridges[0], holds[1][target.rows(label)], glossary),
-            _commonest(target, label, bridges[1], holds[0][labelled.rows(label)], glossary),
+            _commonest(labelled, label, bridges[0], holds[1][target.rows(label)], translator),
+            _commonest(target, label, bridges[1], holds[0][labelled.rows(label)], translator),
         )
         for label in labels
     ]
     guessed = (
-        f"With no lexicon for {language_names(glossary.guessed)}, a gloss is the labelled set's "
-        "nearest word by vector. It is a hint, not a translation."
+        f"With no lexicon for {language_names(translator.guessed)}, a gloss is the labelled set's "
+        "nearest word by meaning. It is a hint, not a translation."
     )
     groups = [
         [held[side.rows(label)] for label in labels[:_PICTURED_LABELS]]
@@ -42,14 +43,13 @@ def drift(
     return section(
         "How the two collections differ",
         paragraph(
-            "The commonest words under each label, weighted by TF-IDF. A ",
+            "Each label's most characteristic words, by TF-IDF, in either collection. A ",
             tag("mark", "marked"),
             f" word is at least {_APART} times rarer under that label in the other collection, "
-            "even in translation. Many marks mean that the subjects have drifted apart. Marks "
-            f"need {_APART} documents on each side.",
+            "even in translation. Many marks mean that the subjects have drifted apart.",
         ),
         table(("Label", "In the labelled set", "In the target, by its answers"), rows),
-        note(guessed) if glossary.guessed else None,
+        note(guessed) if translator.guessed else None,
         _picture(labels[:_PICTURED_LABELS], groups),
         note(
             "A row is a few documents and a column is a word, darker where more of them hold it. "
@@ -60,18 +60,21 @@ def drift(
 
 
 def _commonest(
-    side: Collection, label: str, bridge: Sparse, others: Sparse, glossary: Glossary
+    side: Collection, label: str, bridge: Sparse, others: Sparse, translator: Translator
 ) -> Html:
     """`others` says which terms the other collection's documents with this label hold."""
     rows = side.rows(label)
-    totals, here = side.weights[rows].sum(axis=0), _shares(_ones(side.counts[rows]))
-    there, enough = _shares(others), min(len(rows), others.shape[0]) >= _APART
+    here, there = _shares(_ones(side.counts[rows])), _shares(others)
+    lead = _shares(side.weights[rows]) - _GENERAL * _shares(side.weights)
     listed = []
-    for column in np.argsort(-totals, kind="stable")[: min(_LISTED, np.count_nonzero(totals))]:
+    for column in np.argsort(-lead, kind="stable")[: min(_LISTED, np.count_nonzero(lead > 0))]:
         term, lang, spelling = side.words[column]
-        elsewhere = there[bridge[[column]].indices].max(initial=0)
-        apart = enough and _APART * elsewhere <= here[column]
-        listed.append(chip(spelling, lang, glossary.gloss(term, lang), apart=apart))
+        gloss = translator.gloss(term, lang)
+        # Absence tells nothing if the word was hardly to be expected, or could not be translated.
+        telling = here[column] * min(len(rows), others.shape[0]) >= _APART
+        telling &= bool(gloss) or lang not in translator.guessed
+        apart = telling and _APART * there[bridge[[column]].indices].max(initial=0) <= here[column]
+        listed.append(chip(spelling, lang, gloss, apart=apart))
     return chips(listed)
 
 
@@ -105,7 +108,10 @@ def _picture(labels: Sequence[str], groups: list[list[Sparse]]) -> Html:
 
 def _telling_columns(shares: Array) -> list[Array]:
     """For each label, the terms most its own in either collection, the labelled set's first."""
-    lead = (shares - shares.mean(axis=1, keepdims=True)).max(axis=0)
+    leads = shares - shares.mean(axis=1, keepdims=True)
+    # On one scale, or the collection with the longer texts would choose all of the words.
+    scales = np.sort(leads.max(axis=1))[:, -_PICTURED_WORDS:].sum(axis=1)
+    lead = (leads * reciprocal(scales)[:, None, None]).max(axis=0)
     blocks = []
     for label, own in enumerate(lead * (lead == lead.max(axis=0))):
         best = np.argsort(-own, kind="stable")[: _PICTURED_WORDS // len(lead)]

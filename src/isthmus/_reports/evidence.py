@@ -12,7 +12,7 @@ from isthmus._core.arrays import Array
 from isthmus._core.records import Document, Prediction
 from isthmus._reports.overview import language_names
 from isthmus._reports.page import Html, foreign, note, paragraph, section, side_by_side, table, tag
-from isthmus._reports.vocabulary import Collection, Glossary, chip, chips
+from isthmus._reports.vocabulary import Collection, Translator, chip, chips
 from isthmus._text.analyzer import terms, tokens
 
 _EXPLAINED = 60  # documents for each label, whose strongest words are pooled
@@ -21,7 +21,7 @@ _EXCERPT, _GLOSSED = 330, 14  # bytes, and words
 
 
 def telling_words(
-    labels: Sequence[str], target: Collection, classifier: Classifier, glossary: Glossary
+    labels: Sequence[str], target: Collection, classifier: Classifier, translator: Translator
 ) -> Html:
     rows = []
     for label in labels:
@@ -37,7 +37,7 @@ def telling_words(
                 totals[key] += word["weight"] / (sum(x["weight"] for x in words) or 1)
                 found.setdefault(key, (word, answer.lang))
         strongest = sorted(totals, key=totals.__getitem__, reverse=True)[:_TELLING]
-        rows.append((label, chips([_explained(*found[key], glossary) for key in strongest])))
+        rows.append((label, chips([_explained(*found[key], translator) for key in strongest])))
     return section(
         "Telling words",
         paragraph(
@@ -53,12 +53,12 @@ def documents(
     target: Collection,
     confidence: Array,
     classifier: Classifier,
-    glossary: Glossary,
+    translator: Translator,
 ) -> list[Html]:
     def cards(title: str, account: str, rows: list[int]) -> Html:
         chosen = [target.documents[row] for row in rows]
         pairs = zip(chosen, classifier.predict(chosen, explain=True), strict=True)
-        shown = side_by_side(*(_card(document, answer, glossary) for document, answer in pairs))
+        shown = side_by_side(*(_card(document, answer, translator) for document, answer in pairs))
         return section(title, paragraph(account), shown)
 
     typical = [row for label in labels for row in _typical(target, label, confidence)]
@@ -75,7 +75,7 @@ def missed_words(
     missed: Mapping[str, Sequence[tuple[str, int]]],
     labelled: Collection,
     target: Collection,
-    glossary: Glossary,
+    translator: Translator,
 ) -> Html:
     title = "Words that the lexicon missed"
     if not missed:
@@ -85,8 +85,8 @@ def missed_words(
     for lang, counts in missed.items():
         lost = [chip(spelled.get((term, lang), term), lang, f"×{n:,}") for term, n in counts]
         rows.append((f"{language_names([lang])}, not translated", chips(lost)))
-        if pieced := list(islice(filter(glossary.is_pieced, target.commonest(lang)), _PIECED)):
-            guesses = [chip(x.spelling, lang, glossary.gloss(x.term, lang)) for x in pieced]
+        if pieced := list(islice(filter(translator.is_pieced, target.commonest(lang)), _PIECED)):
+            guesses = [chip(x.spelling, lang, translator.gloss(x.term, lang)) for x in pieced]
             rows.append((f"{language_names([lang])}, translated piece by piece", chips(guesses)))
     advice = paragraph(
         "The commonest come first. Put those that matter in a word list, import it with ",
@@ -109,11 +109,11 @@ def _typical(target: Collection, label: str, confidence: Array) -> list[int]:
     return list(distinct.values())[:_TYPICAL]
 
 
-def _card(document: Document, answer: Prediction, glossary: Glossary) -> Html:
+def _card(document: Document, answer: Prediction, translator: Translator) -> Html:
     text, lang = " ".join(document.text[: 20 * _EXCERPT].split()), str(answer.lang)
     excerpt = text.encode()[:_EXCERPT].decode(errors="ignore")
     score, rival = max((p, label) for label, p in answer.scores.items() if label != answer.label)
-    glosses = [glossary.gloss(token.term, lang) for token in tokens(excerpt, lang)]
+    glosses = [translator.gloss(token.term, lang) for token in tokens(excerpt, lang)]
     rough = " · ".join(islice(filter(None, glosses), _GLOSSED))
     return tag(
         "article",
@@ -123,14 +123,14 @@ def _card(document: Document, answer: Prediction, glossary: Glossary) -> Html:
             tag("small", f" · {document.id}"),
         ),
         tag("p", excerpt + "…" * (excerpt != text), dir="auto", lang=lang),
-        note("Word for word: ", foreign(rough, glossary.lang)) if rough else None,
-        chips([_explained(word, lang, glossary) for word in answer.words])
+        note("Word for word: ", foreign(rough, translator.lang)) if rough else None,
+        chips([_explained(word, lang, translator) for word in answer.words])
         if answer.words
         else None,
     )
 
 
-def _explained(word: Mapping[str, Any], lang: str | None, glossary: Glossary) -> Html:
-    """The glossary's gloss comes first, so that a word reads the same all over the page."""
+def _explained(word: Mapping[str, Any], lang: str | None, translator: Translator) -> Html:
+    """The translator's gloss comes first, so that a word reads the same all over the page."""
     term = "".join(terms(word["word"], lang))
-    return chip(word["word"], lang, glossary.gloss(term, str(lang)) or word["gloss"])
+    return chip(word["word"], lang, translator.gloss(term, str(lang), word["gloss"]))

@@ -123,7 +123,7 @@ def sureness(confidence: Array, summary: Summary) -> Html:
         "Answers by confidence", confidence.tolist(), x_title="Confidence", y_title="Documents"
     )
     rows = [(f"{share:.0%}", f"{np.quantile(confidence, 1 - share):.2f}") for share in _SUREST]
-    kept = table(("Keeping only the surest", "leaves a confidence of at least"), rows, numeric=1)
+    kept = table(("The surest answers", "Their least confidence"), rows, numeric=1)
     return section("Confidence", paragraph(meaning), side_by_side(plot, kept))
 
 

@@ -35,7 +35,7 @@ def signature(inputs: Mapping[str, Sequence[str]], settings: Mapping[str, object
         "Signature",
         paragraph(
             tag("code", f"isthmus:{__version__}|{whole[:16]}"),
-            " stands for everything below, and changes if any of it does.",
+            " changes with any of these settings, versions or files' contents.",
         ),
         table((), rows),
     )

@@ -1,6 +1,6 @@
 """The words of the two collections, and what those of one mean in the language of the other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,10 +11,11 @@ from scipy import sparse
 from isthmus._bridges.hub import Checkpoint
 from isthmus._bridges.lexicon import Lexicon, Table
 from isthmus._bridges.pairs import stem_counts
+from isthmus._classify.glossary import Glossary
 from isthmus._core.arrays import Array, Sparse, unit_rows
 from isthmus._core.records import Document
 from isthmus._reports.page import Html, foreign, tag
-from isthmus._text.analyzer import terms, words
+from isthmus._text.analyzer import words
 from isthmus._text.counts import (
     columns_of,
     count,
@@ -23,11 +24,11 @@ from isthmus._text.counts import (
     inverse_frequency,
     log_tf_idf,
 )
+from isthmus._text.language import main_languages
 
 _OPENING = 3_000  # characters of a document that are looked at
-_COMMONEST = 4_000  # words of a language that are matched by vector
-_NEAR = 0.4  # the cosine below which the nearest word is more often misleading than not
-_PREFERRED = 4  # how much better than the first sense another has to fit, to be shown too
+_COMMONEST = 2_000  # words of a language that are matched by meaning: time against reach
+_NEAR = 0.48  # the cosine below which the nearest word is more often misleading than not
 _PLAUSIBLE = 0.25  # of the best translation's probability: less blurs the picture of drift
 
 
@@ -69,7 +70,7 @@ class Collection:
         return [self.words[i] for i in order if self.words[i].lang == lang][:_COMMONEST]
 
 
-class Glossary:
+class Translator:
     """Into the labelled language: by the lexicon, else by the nearest word of the labelled set."""
 
     def __init__(
@@ -81,22 +82,29 @@ class Glossary:
         checkpoint: Checkpoint | None,
     ) -> None:
         self.lang = lang
-        self.guessed = []
-        tables, known = dict(lexicon.tables), labelled.commonest(lang)
-        for other in sorted({word.lang for word in labelled.words + target.words} - {lang}):
-            if checkpoint and known and (other, lang) not in tables:
-                strange = target.commonest(other) or labelled.commonest(other)
-                tables[other, lang] = _nearest(strange, known, checkpoint)
-                self.guessed.append(other)
+        self.guessed: dict[str, Table] = {}
+        known = labelled.commonest(lang)
+        for other in main_languages([document.lang for document in target.documents]):
+            strange = target.commonest(other)
+            if (
+                checkpoint
+                and known
+                and strange
+                and other != lang
+                and not lexicon.table(other, lang)
+            ):
+                self.guessed[other] = _nearest(strange, known, checkpoint)
+        tables = {(other, lang): table for other, table in self.guessed.items()}
+        self._lexicon = replace(lexicon, tables={**lexicon.tables, **tables})
         frequencies = zip(labelled.words, document_frequency(labelled.counts), strict=True)
-        own = {word: frequency for word, frequency in frequencies if word.lang == lang}
-        self._frequency = {word.term: frequency for word, frequency in own.items()}
-        spellings = {**lexicon.spellings.get(lang, {}), **{x.term: x.spelling for x in own}}
-        self._lexicon = replace(lexicon, tables=tables, spellings={lang: spellings})
+        own = {word.term: (word.spelling, n) for word, n in frequencies if word.lang == lang}
+        self._glossary = Glossary(lang, own, self._lexicon)
 
-    def gloss(self, term: str, lang: str) -> str | None:
-        table = self._table(lang)
-        return table and " + ".join(self._senses(x, lang, table) for x in table.parts(term))
+    def gloss(self, term: str, lang: str, otherwise: str | None = None) -> str | None:
+        """`otherwise` stands in for a word that was too rare to be looked up by meaning."""
+        if lang in self.guessed and term not in self.guessed[lang].sources:
+            return otherwise
+        return self._glossary.glosses([(term, term)], lang, None)[0]
 
     def is_pieced(self, word: Word) -> bool:
         table = self._table(word.lang)
@@ -108,30 +116,14 @@ class Glossary:
         columns = columns_of(dict.fromkeys(term for each in bags for bag in each for term in bag))
         return [count_known(each, columns) for each in bags]
 
-    def _senses(self, term: str, lang: str, table: Table) -> str:
-        """The dictionary's first sense, and before it any that the labelled set much prefers."""
-        first = self._lexicon.gloss(term, lang, self.lang) or ""
-        fit = {x: p * (1 + self._frequency.get(x, 0)) for x, p in _row(table, term).items()}
-        best = max(fit, key=fit.__getitem__)
-        if any(_PREFERRED * fit.get(x, 0) >= fit[best] for x in terms(first, self.lang)):
-            return first
-        return f"{self._lexicon.spelling(best, self.lang)}, {first}"
-
     def _meanings(self, word: Word) -> list[str]:
         """The best translation, and any other plausible one that the labelled set uses."""
-        table = self._table(word.lang)
-        found = []
-        for row in [_row(table, part) for part in table.parts(word.term)] if table else ():
+        table, found = self._table(word.lang), []
+        for row in map(table.row, table.parts(word.term)) if table else ():
             best = max(row, key=row.__getitem__)
-            found += [
-                best,
-                *(
-                    x
-                    for x in row.keys() & self._frequency.keys()
-                    if row[x] >= _PLAUSIBLE * row[best]
-                ),
-            ]
-        return sorted(found) or [word.term]
+            plausible = (term for term in row if row[term] >= _PLAUSIBLE * row[best])
+            found += [best, *filter(self._glossary.own.__contains__, plausible)]
+        return found or [word.term]
 
     def _table(self, lang: str) -> Table | None:
         return self._lexicon.table(lang, self.lang)
@@ -147,19 +139,15 @@ def chips(items: Sequence[Html]) -> Html:
     return tag("ul", *items, class_="words") if items else tag("small", "none")
 
 
-def _row(table: Table, term: str) -> dict[str, float]:
-    """Much quicker than `Table.translations`, for a term that the table has."""
-    matrix, row = table.probabilities, table.rows[term]
-    entries = range(*matrix.indptr[row : row + 2])
-    return {table.targets[matrix.indices[at]]: matrix.data[at] for at in entries}
-
-
 def _nearest(strange: list[Word], known: list[Word], checkpoint: Checkpoint) -> Table:
-    def centred(found: list[Word]) -> Array:
-        embedded = unit_rows(checkpoint.vectors.embed([word.spelling for word in found]))
+    """The encoder and the word vectors are misled by different words, so their mean is used."""
+
+    def centred(embed: Callable[[list[str]], Array], found: list[Word]) -> Array:
+        embedded = unit_rows(embed([word.spelling for word in found]))
         return unit_rows(embedded - embedded.mean(axis=0))
 
-    cosines = centred(strange) @ centred(known).T
+    ways = (checkpoint.vectors.embed, checkpoint.encoder.encode)
+    cosines = np.mean([centred(way, strange) @ centred(way, known).T for way in ways], axis=0)
     near = np.flatnonzero(cosines.max(axis=1) >= _NEAR)
     entries = np.ones(len(near)), (near, cosines.argmax(axis=1)[near])
     matrix = sparse.csr_array(entries, shape=cosines.shape)
