@@ -13,8 +13,8 @@ from pathlib import Path
 from statistics import harmonic_mean, mean
 
 from benchmarks.tasks import rows
+from isthmus._formats.decoding import Decoding
 from isthmus._formats.pages import page_parts
-from isthmus._formats.streams import Decoding
 from isthmus._text.language import detect
 
 

@@ -35,11 +35,24 @@ def test_a_page_that_is_no_article_keeps_all_its_text(page, text):
     assert page_text(page) == text
 
 
+def test_a_portal_keeps_its_headlines_and_a_forum_its_comments():
+    headlines = "".join(f'<li><a href="/">The headline of story {n}</a>' for n in range(900))
+    assert "story 899" in page_text(f"<p>{FIRST}{SECOND}</p><ul>{headlines}</ul>")
+    assert page_text("<h1>Rates</h1>" + f'<p class="comment">{FIRST}</p>' * 5).count("bank") == 15
+
+
 @pytest.mark.parametrize("declared", ["gb2312", "utf-8"])
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
 def test_the_characters_are_right_whatever_the_page_declares(declared, encoding):
     page = f'<meta charset="{declared}"><p>朱镕基访问美国</p>'
     assert page_text(page.encode(encoding)) == "朱镕基访问美国"
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_a_headline_cut_inside_a_character_does_not_garble_the_page(encoding):
+    article = "中央银行周一宣布提高利率，并表示今后还会继续调整，股市当天小幅上涨。" * 20
+    headline = '<a href="/1">球队夺冠'.encode(encoding)[:-1] + b"</a>"
+    assert page_text(headline + f'<p class="story">{article}</p>'.encode(encoding)) == article
 
 
 def test_deep_nesting_is_refused_by_name():

@@ -8,9 +8,10 @@ from fastwarc.warc import ArchiveIterator, WarcRecordType
 
 from isthmus._core.errors import log
 from isthmus._core.limits import DOCUMENT_SIZE
+from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Entry, Unparsed, Unreadable
 from isthmus._formats.pages import page_row
-from isthmus._formats.streams import Decoding, Stream
+from isthmus._formats.streams import Stream
 
 _CONTENT = (WarcRecordType.response, WarcRecordType.resource, WarcRecordType.conversion)
 _PAGES = ("text/html", "application/xhtml+xml", "")

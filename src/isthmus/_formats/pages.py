@@ -12,8 +12,8 @@ from itertools import accumulate
 
 from isthmus._core.limits import HTML_DEPTH
 from isthmus._core.records import clean
+from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Row, Unreadable
-from isthmus._formats.streams import Decoding
 
 _UNSEEN = frozenset(
     "script style noscript template svg iframe select textarea button rt rp".split()  # noqa: SIM905
@@ -31,7 +31,8 @@ _FURNITURE_NAMES = re.compile(
 
 # Sizes are in UTF-8 bytes, in which a sentence is about as long in Chinese as in English.
 _BLOCK_COST = 15  # higher sheds more labels and bylines, and also short lines that end an article
-_LEAST_ARTICLE = 300  # with less prose than this, a page is a list or a note, and is kept whole
+_LEAST_ARTICLE = 300  # with less than this, a page is a list or a note, and is kept whole
+_LEAST_SHARE = 0.03  # so is a portal, whose longest prose is a blurb among hundreds of headlines
 
 
 @dataclass(slots=True)
@@ -137,7 +138,7 @@ def _body(page: _Page) -> list[_Block]:
     blocks, furniture = page.blocks, _furniture(page)
     start, end = _best_run(
         [
-            -(block.prose + block.links) / 4 if aside else block.prose - block.links - _BLOCK_COST
+            -_size([block]) / 4 if aside else block.prose - block.links - _BLOCK_COST
             for block, aside in zip(blocks, furniture, strict=True)
         ]
     )
@@ -146,9 +147,15 @@ def _body(page: _Page) -> list[_Block]:
         for i in range(start, end)
         if not furniture[i] and 4 * blocks[i].prose > blocks[i].links
     ]
-    if sum(block.prose for block in article) >= _LEAST_ARTICLE:
+    if _size(article) >= max(_LEAST_ARTICLE, _LEAST_SHARE * _size(blocks)):
         return article
-    return [block for block, aside in zip(blocks, furniture, strict=True) if not aside] or blocks
+    rest = [block for block, aside in zip(blocks, furniture, strict=True) if not aside]
+    # A page that is nearly all menus or comments is about just those.
+    return rest if 4 * _size(rest) >= _size(blocks) else blocks
+
+
+def _size(blocks: list[_Block]) -> int:
+    return sum(block.prose + block.links for block in blocks)
 
 
 def _furniture(page: _Page) -> list[bool]:

@@ -9,10 +9,10 @@ from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error
 from isthmus._core.records import Document
 from isthmus._formats.columns import Columns, NoColumn, as_text
+from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Entry, Row, Unreadable
 from isthmus._formats.files import File, find_files
 from isthmus._formats.recognition import FORMATS, open_entries
-from isthmus._formats.streams import Decoding
 
 _PATIENCE = 100  # rows without the text column, before the fault is taken to be the whole file's
 _USUAL = Columns()

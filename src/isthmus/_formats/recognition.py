@@ -11,10 +11,10 @@ from pathlib import Path
 from isthmus._core.limits import DOCUMENT_SIZE, WHOLE_SIZE
 from isthmus._formats import delimited, json_rows, parquet, streams
 from isthmus._formats.columns import Columns
+from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Entry, Unparsed, Unreadable, peek
 from isthmus._formats.files import File
 from isthmus._formats.pages import page_row
-from isthmus._formats.streams import Decoding
 
 FORMATS = ("csv", "tsv", "jsonl", "json", "xlsx", "parquet", "html", "warc", "lines", "document")
 

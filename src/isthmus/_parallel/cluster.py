@@ -1,5 +1,6 @@
 """The same `map` over a Dask cluster."""
 
+import logging
 import operator
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +19,8 @@ _CONNECT_SECONDS = 10
 @contextmanager
 def cluster_map(address: str) -> Iterator[Map]:
     dask = require("distributed", extra="dask", purpose="--scheduler")
+    # It would log a traceback for each fault that is reported below.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -39,8 +42,8 @@ def cluster_map(address: str) -> Iterator[Map]:
         # As a task, unlike scattered data, the function outlives the workers that hold it.
         shipped = submit(partial(operator.getitem, [function], 0))
         try:
-            yield from in_order(lambda item: submit(_Task(item), shipped), items, window)
-        except (dask.KilledWorker, CancelledError, dask.comm.CommClosedError) as error:
+            yield from in_order(lambda item: submit(_Task(item).run, shipped), items, window)
+        except (dask.KilledWorker, CancelledError, dask.client.ClosedClientError, OSError) as error:
             raise Error(
                 f"The cluster at {address} lost its scheduler, or kept losing workers. "
                 "Look at its logs, then run the same command again."
@@ -58,5 +61,5 @@ class _Task:
     def __init__(self, item: Any) -> None:
         self._item = item
 
-    def __call__(self, function: Callable[[Any], Any]) -> Any:
+    def run(self, function: Callable[[Any], Any]) -> Any:
         return function(self._item)

@@ -110,5 +110,7 @@ def _names(groups: list[list[File]]) -> Iterator[str]:
 def _fingerprint(files: list[File], recipe: str) -> str | None:
     if not all(Path(file.path).is_file() for file in files):
         return None
-    stamps = [(f.name, f.label, f.size, Path(f.path).stat().st_mtime_ns) for f in files]
+    stats = ((file, Path(file.path).stat()) for file in files)
+    # ctime also moves when a file is made readable, or is replaced by a copy that keeps its date.
+    stamps = [(f.name, f.label, x.st_size, x.st_mtime_ns, x.st_ctime_ns) for f, x in stats]
     return hashlib.sha256(json.dumps([recipe, stamps]).encode()).hexdigest()
