@@ -16,7 +16,13 @@ from isthmus._classify.ling_pivot import choose_pivot, kept_lexicon
 from isthmus._classify.ling_pooling import Examples, pool_by_language
 from isthmus._classify.model import Fitted
 from isthmus._classify.training import Training
-from isthmus._classify.translation import by_language, check_bridged, count_documents, lexicon_use
+from isthmus._classify.translation import (
+    by_language,
+    check_bridged,
+    count_documents,
+    glossary_of,
+    lexicon_use,
+)
 from isthmus._core.errors import Error
 from isthmus._core.progress import step
 from isthmus._text.language import main_languages
@@ -30,7 +36,7 @@ def fit(training: Training) -> Fitted:
         raise Error("No labelled text has any words. Check that the right column is read as text.")
     groups = by_language(training.unlabelled)
     pivot = choose_pivot(sizes, Counter({x: len(groups[x]) for x in groups}), training.lexicon)
-    lexicon = kept_lexicon(training.lexicon, pivot, languages[0], labelled)
+    lexicon = kept_lexicon(training.lexicon, pivot, languages[0])
     tables = {source: table for (source, to), table in lexicon.tables.items() if to == pivot}
     bridged = {pivot, *languages, *tables}
     check_bridged(training.unlabelled, bridged, languages)
@@ -48,7 +54,9 @@ def fit(training: Training) -> Fitted:
 
     texts = {lang: examples.texts for lang, examples in labelled.items()} | unlabelled
     coverage, missed = lexicon_use((lang, tables.get(lang), x) for lang, x in texts.items())
-    model = TranslatedModel(pivot, languages, lexicon, problem.vocabulary, linear)
+    own = labelled[languages[0]]
+    glossary = glossary_of(languages[0], own.texts.vocabulary, own.frequencies, lexicon)
+    model = TranslatedModel(pivot, languages, lexicon, glossary, problem.vocabulary, linear)
     return Fitted(
         model, languages, ["lexicon"] if coverage else [], coverage, missed, changed, rounds
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from isthmus._bridges.lexicon import Lexicon
+from isthmus._classify.glossary import Glossary
 from isthmus._classify.model import Evidence, Scores, strongest
 from isthmus._classify.translation import counted, translation_into, unbridged, unknown_rows
 from isthmus._core.archive import State
@@ -42,17 +43,17 @@ class Linear(NamedTuple):
 
 @dataclass(frozen=True)
 class TranslatedModel:
-    """`vocabulary` is the `pivot` language's. Glosses are in the first of the labelled ones."""
+    """`vocabulary` is the `pivot` language's. `languages` were labelled, and need no table."""
 
     pivot: str
     languages: list[str]
     lexicon: Lexicon
+    glossary: Glossary
     vocabulary: list[str]
     linear: Linear
 
     def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
-        reader, linear = self.languages[0], self.linear
-        table = self.lexicon.table(lang, self.pivot)
+        linear, table = self.linear, self.lexicon.table(lang, self.pivot)
         if table is None and lang not in (self.pivot, *self.languages):
             return unbridged(len(texts), len(linear.bias), lang)
         terms, counts = counted(texts, lang)
@@ -64,15 +65,15 @@ class TranslatedModel:
         if explain:
             weights = linear.weights if linear.idf is None else linear.weights * linear.idf[:, None]
             evidence = [
-                [
-                    Evidence(terms[j], self.lexicon.gloss(terms[j], lang, reader, self._columns), w)
-                    for j, w in row
-                ]
+                [Evidence(terms[j], self._gloss(terms[j], lang), pull) for j, pull in row]
                 for row in strongest(counts, translation @ weights, scores.argmax(axis=1))
             ]
         probabilities = softmax(scores * linear.sharpness(translated))
         reasons = unknown_rows(translated.sum(axis=1) > 0)
         return Scores(probabilities, reasons, scores.max(axis=1) < 0, evidence)
+
+    def _gloss(self, term: str, lang: str) -> str | None:
+        return self.glossary.glosses([(term, term)], lang, None)[0]
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -83,6 +84,7 @@ class TranslatedModel:
             "pivot": self.pivot,
             "languages": self.languages,
             "lexicon": self.lexicon.state(),
+            "labelled_words": self.glossary.own,
             "vocabulary": self.vocabulary,
             "linear": self.linear._asdict(),
         }
@@ -93,4 +95,7 @@ class TranslatedModel:
         if linear.weights.shape != (len(state["vocabulary"]), len(linear.bias)):
             raise ValueError("the weights do not fit the vocabulary")
         lexicon = Lexicon.from_state(state["lexicon"])
-        return cls(state["pivot"], state["languages"], lexicon, state["vocabulary"], linear)
+        glossary = Glossary(state["languages"][0], state["labelled_words"], lexicon)
+        return cls(
+            state["pivot"], state["languages"], lexicon, glossary, state["vocabulary"], linear
+        )

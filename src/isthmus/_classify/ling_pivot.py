@@ -1,15 +1,8 @@
 """The one language into which all text is translated, and the lexicon that a model keeps for it."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import replace
 
-from scipy import sparse
-
-from isthmus._bridges.lexicon import Lexicon, Table
-from isthmus._classify.ling_pooling import Examples
-from isthmus._core.arrays import row_shares
-from isthmus._text.counts import columns_of, count_known
+from isthmus._bridges.lexicon import Lexicon
 from isthmus._text.language import main_languages
 
 # How many times fewer terms a language must have in the lexicon, for the labelled set to be
@@ -41,19 +34,7 @@ def choose_pivot(labelled: Counter[str], unlabelled: Counter[str], lexicon: Lexi
     return pivot
 
 
-def kept_lexicon(
-    lexicon: Lexicon, pivot: str, reader: str, labelled: Mapping[str, Examples]
-) -> Lexicon:
-    """The tables into the pivot, and for glosses the one from it into the `reader`'s language."""
-    tables = {pair: table for pair, table in lexicon.tables.items() if pair[1] == pivot}
-    if back := lexicon.table(pivot, reader):
-        tables[pivot, reader] = _familiar(back, labelled[reader])
-    spellings = {lang: lexicon.spellings.get(lang, {}) for lang in (pivot, reader)}
-    return Lexicon(tables, spellings, lexicon.origin)
-
-
-def _familiar(table: Table, examples: Examples) -> Table:
-    """Only translations that the examples use, the commoner the likelier."""
-    found = count_known(zip(table.targets), columns_of(examples.texts.vocabulary))
-    weighted = table.probabilities @ sparse.diags_array(found @ examples.frequencies)
-    return replace(table, probabilities=row_shares(weighted))
+def kept_lexicon(lexicon: Lexicon, pivot: str, reader: str) -> Lexicon:
+    """The tables into the pivot, and for glosses those into the `reader`'s language."""
+    tables = {pair: table for pair, table in lexicon.tables.items() if pair[1] in (pivot, reader)}
+    return Lexicon(tables, {reader: lexicon.spellings.get(reader, {})}, lexicon.origin)

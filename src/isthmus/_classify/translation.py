@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from isthmus._bridges.lexicon import Table
+from isthmus._bridges.lexicon import Lexicon, Table
 from isthmus._classify.coverage import coverage
+from isthmus._classify.glossary import Glossary
 from isthmus._classify.model import NO_KNOWN_WORD, Scores
 from isthmus._core.arrays import Array, Sparse
 from isthmus._core.errors import Error, log
@@ -21,6 +22,7 @@ from isthmus._text.counts import count, count_known
 from isthmus._text.language import main_languages
 
 CHUNK = 2_000  # documents sent to a worker at once: memory against the cost of merging vocabularies
+_FAMILIAR = 20_000  # labelled terms that glosses lean to: a model's size against their reach
 
 
 class Counted(NamedTuple):
@@ -103,6 +105,13 @@ def lexicon_use(
     """`Fitted.coverage` and `Fitted.missed`, for each (language, table, texts) with a table."""
     found = {lang: coverage(table, *texts) for lang, table, texts in translated if table}
     return {lang: x[0] for lang, x in found.items()}, {lang: x[1] for lang, x in found.items()}
+
+
+def glossary_of(lang: str, vocabulary: list[str], frequencies: Array, lexicon: Lexicon) -> Glossary:
+    """Glosses that lean to the words of the labelled set, whose language is `lang`."""
+    commonest = np.argsort(-frequencies, kind="stable")[:_FAMILIAR].tolist()
+    own = {vocabulary[j]: float(frequencies[j]) for j in commonest if frequencies[j]}
+    return Glossary(lang, {x: (lexicon.spelling(x, lang), n) for x, n in own.items()}, lexicon)
 
 
 def unbridged(texts: int, labels: int, lang: str) -> Scores:

@@ -14,6 +14,7 @@ from isthmus._classify.translation import (
     by_language,
     check_bridged,
     count_documents,
+    glossary_of,
     lexicon_use,
     stacked,
 )
@@ -80,7 +81,9 @@ def fit(training: Training) -> Fitted:
             }
             if found := _place(own, [(sets[x], table) for x, table in tables.items()], transfer):
                 reader = next((other for other in languages if other != lang), lang)
-                glosses = [lexicon.gloss(x, lang, reader) or "" for x in found[0].vocabulary]
+                terms, counts = sets[reader].examples
+                glossary = glossary_of(reader, terms, document_frequency(counts), lexicon)
+                glosses = glossary.glosses([(x, x) for x in found[0].vocabulary], lang, None)
                 sides[lang] = Side(*found, glosses)
                 used += [(source, table, sets[source].examples) for source, table in tables.items()]
     _check(training, sides, languages)

@@ -22,11 +22,11 @@ UNRELATED = 1e-5  # a smaller cosine is rounding error
 
 
 class Side(NamedTuple):
-    """One language. `glosses` follows the space's vocabulary, and is "" where there is none."""
+    """One language. `glosses` follows the space's vocabulary."""
 
     space: Space
     examples: Neighbors
-    glosses: list[str]
+    glosses: list[str | None]
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,6 @@ def _evidence(side: Side, classes: Array, weights: Sparse, answers: Array) -> li
     vectors, space = side.examples.vectors, side.space
     centroids = np.array([vectors[classes == c].mean(axis=0) for c in range(classes.max() + 1)])
     return [
-        [Evidence(space.vocabulary[j], side.glosses[j] or None, pull) for j, pull in row]
+        [Evidence(space.vocabulary[j], side.glosses[j], pull) for j, pull in row]
         for row in strongest(weights, space.axes @ centroids.T, answers)
     ]
