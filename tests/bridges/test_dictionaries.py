@@ -159,6 +159,7 @@ def test_dictd_gives_translations_and_not_notes(imported, named):
     [
         ("empty.tsv", "", "two columns of text"),
         ("one.txt", "bank\ntrain\n", "two columns of text"),
+        ("documents.csv", "id,text\nfirst,银行\n", "two columns of text"),
         ("same.tsv", "银行\t股市\n", "--languages"),
         ("stop.tsv", "的\tthe\n", "but for stop words"),
         ("t3.final", "2 3 0.5\n", "--vocabularies"),

@@ -109,15 +109,18 @@ def _chosen(columns: list[Cells], name: str, layout: Layout) -> list[int]:
             shown = ", ".join(repr(column[0][:30]) for column in columns)
             raise Error(f"{name} has no column {missing[0]!r}. Its first row is: {shown}.")
         return [places[column_key(wanted)] for wanted in layout.columns]
+    wanted = set(map(language_code, layout.languages or ()))
     texts = [
-        i for i, column in enumerate(columns) if _mostly(any(map(str.isalpha, x)) for x in column)
+        position
+        for position, column in enumerate(columns)
+        if _mostly(any(map(str.isalpha, cell)) for cell in column)
+        and (headers[position] != "id" or "id" in wanted)  # the code of Indonesian
     ]
     if len(texts) < 2:
         raise Error(
             f"{name} does not have two columns of text. Put each text beside its translation, "
             "with a tab between them."
         )
-    wanted = set(map(language_code, layout.languages or ()))
 
     def merit(position: int) -> tuple[bool, ...]:
         header, code = headers[position], language_code(columns[position][0])
