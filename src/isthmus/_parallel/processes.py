@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -64,8 +64,11 @@ def process_map(jobs: int | None) -> Iterator[Map]:
                 pickle.dump(function, file)
             released = (head.popleft() for _ in range(least))
             try:
-                submit: Callable[[Any], Any] = partial(pool.submit, _call, file.name)
-                yield from in_order(submit, chain(released, items), lambda: AHEAD * count)
+                yield from in_order(
+                    lambda item: pool.submit(_call, file.name, item),
+                    chain(released, items),
+                    lambda: AHEAD * count,
+                )
             except BrokenExecutor as error:
                 raise Error(
                     "A worker process died, perhaps for lack of memory. Try fewer --jobs."
