@@ -101,3 +101,15 @@ def test_word_vectors_bridge_languages_that_have_no_lexicon(empty, with_encoder)
     assert documents(empty.search("cold water")) == ["water"]
     assert documents(empty.search("学校")) == ["school"]
     assert empty.search("xqzzyk") == []
+
+
+def test_reranking_prefers_the_passage_that_means_what_the_query_does(empty, with_encoder):
+    river, money = "We fished from the bank of the river.", "The bank lends cash to small firms."
+    empty.add([river, money])
+    assert [hit.text for hit in empty.search("bank loans")] == [river, money]
+    assert [hit.text for hit in empty.search("bank loans", rerank=True)] == [money, river]
+
+
+def test_reranking_without_the_model_says_how_to_get_it(flood):
+    with pytest.raises(Error, match="needs the multilingual model"):
+        flood.search("flood", rerank=True)

@@ -68,10 +68,11 @@ def add(
 @click.argument("query")
 @click.option("--lang", metavar="CODE", help="Keep only results in this language.")
 @click.option("--top", metavar="N", type=click.IntRange(1), default=10, show_default=True)
+@click.option("--rerank", is_flag=True, help="Let the encoder read the best hits: better, slower.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON Lines, as a pipe gets anyway.")
 @bridge_options
 def search(
-    path: str, query: str, lang: str | None, top: int, as_json: bool, **bridges: Any
+    path: str, query: str, lang: str | None, top: int, rerank: bool, as_json: bool, **bridges: Any
 ) -> None:
     """Print the passages that match QUERY, the best first. Its language is detected."""
     from isthmus._cli.aspects_display import show_passage
@@ -79,7 +80,7 @@ def search(
     from isthmus._workspace.records import passage_row
 
     workspace = existing(path, **bridges)
-    hits = workspace.search(query, lang=lang, top=top)
+    hits = workspace.search(query, lang=lang, top=top, rerank=rerank)
     if as_json or not on_screen(None):
         with writing(None, ()) as write:
             for hit in hits:

@@ -7,10 +7,11 @@ counts as one term of BM25. So a word with thirty translations weighs no more th
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from isthmus._bridges.lexicon import Lexicon, Table
 from isthmus._bridges.vectors import WordVectors
+from isthmus._core.arrays import unit_rows
 from isthmus._core.errors import log
 from isthmus._passages.search_index import NO_LANGUAGE, Index, idf
 from isthmus._passages.search_vocabulary import Vocabulary
@@ -19,12 +20,16 @@ from isthmus._text import analyzer
 from isthmus._text.language import detect
 from isthmus._text.scripts import HAN, KANA
 
+if TYPE_CHECKING:
+    from isthmus._bridges.encoder import Encoder
+
 RERANKED = 20  # passages a language that are read again by sentence: each costs half a millisecond
 
 _TERMS_A_WORD = 32  # more catch rarer translations, and slow the index down
 _SURE = 0.2  # a term of less weight adds to a hit's score, but alone makes no hit
 _POOR = 0.6  # a word's best term counts as a full match from this weight up
 _SENTENCE_WEIGHT = 0.7  # words that meet in one sentence, against BM25 over the whole passage
+_MEANING_WEIGHT = 1.0  # the encoder's cosine, against matching words: it reads only 128 tokens
 _FAINT = 0.05  # a term of less weight is not worth a look in the index
 _USUAL_LANGUAGES = ("en", "zh")  # what a doubtful query is taken for, besides those of the passages
 
@@ -155,6 +160,12 @@ class Search:
         size = self.index.sizes.get(lang, 0)
         frequency = sum(w * self.index.frequency(term, lang) for term, w in weights.items())
         return Group(weights, idf(min(frequency, size), size))
+
+
+def meaning_bonuses(query: str, texts: Sequence[str], encoder: "Encoder") -> list[float]:
+    """What each passage earns for meaning what the query does. One costs up to 0.1 s, once."""
+    vectors = unit_rows(encoder.encode([query, *texts]))
+    return (_MEANING_WEIGHT * (vectors[1:] @ vectors[0]).clip(0)).tolist()
 
 
 def _warn_unbridged(source: str, lang: str) -> None:

@@ -10,13 +10,15 @@ from operator import itemgetter
 from isthmus._bridges import hub
 from isthmus._bridges.sources import open_lexicon
 from isthmus._bridges.vectors import WordVectors
-from isthmus._core.errors import log
+from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches
-from isthmus._passages.search import RERANKED, Query, Search
+from isthmus._passages.search import RERANKED, Query, Search, meaning_bonuses
 from isthmus._passages.search_index import Entry, open_index
 from isthmus._workspace.passages import first_anchors, passages_by_key, read_passages
 from isthmus._workspace.records import Hit, Passage, Span, Topic
 from isthmus._workspace.store import Store
+
+Ranking = list[tuple[Passage, float]]
 
 _INDEX_SUFFIX = ".isthmus-index"
 _BATCH = 2_000  # passages read for the index at once, while writers wait
@@ -29,10 +31,14 @@ class Retriever:
         self.lexicon = cache(lambda: open_lexicon(lexicon))
         if lexicon:
             self.lexicon()  # a wrong path is refused now, not at the first query that needs it
-        self.vectors = cache(lambda: _vectors(encoder))
+        self._checkpoint = cache(lambda: hub.find(encoder))
         self._search: Search | None = None
         self._lock = threading.Lock()
         self._results = lru_cache(_RESULT_SETS)(self._retrieve)
+
+    def vectors(self) -> WordVectors | None:
+        checkpoint = self._checkpoint()
+        return checkpoint.vectors if checkpoint else None
 
     def refresh(self) -> Search:
         """A search over the passages as they are now."""
@@ -44,12 +50,15 @@ class Retriever:
                 self._results.cache_clear()
             return self._search
 
-    def search(self, text: str, lang: str | None, top: int) -> list[Hit]:
+    def search(self, text: str, lang: str | None, top: int, rerank: bool) -> list[Hit]:
         search = self.refresh()
         queries = {
             each: search.query(text, each) for each in search.index.sizes if lang in (None, each)
         }
-        ranked = [pair for query in queries.values() for pair in self._ranked(query, top)]
+        ranked = []
+        for query in queries.values():
+            found = self._ranked(query, max(top, RERANKED))
+            ranked += self._reranked(text, found) if rerank else found
         return [
             Hit(
                 **vars(passage),
@@ -82,7 +91,7 @@ class Retriever:
             log.warning(f"The topic keeps {top:,} passages in {lang}. Raise its --top for more.")
         return found[:top]
 
-    def _ranked(self, query: Query, top: int) -> list[tuple[Passage, float]]:
+    def _ranked(self, query: Query, top: int) -> Ranking:
         scores = query.best(max(top, RERANKED))
         with self._store.reading() as db:
             passages = passages_by_key(db, scores)
@@ -90,10 +99,13 @@ class Retriever:
             scores[key] += query.bonus(passages[key].text)
         return nlargest(top, [(passages[key], scores[key]) for key in passages], key=itemgetter(1))
 
-
-def _vectors(encoder: str | None) -> WordVectors | None:
-    checkpoint = hub.find(encoder)
-    return checkpoint.vectors if checkpoint else None
+    def _reranked(self, text: str, ranked: Ranking) -> Ranking:
+        checkpoint = self._checkpoint()
+        if checkpoint is None:
+            raise Error(f"Reranking needs the multilingual model, switched on. {hub.HOW_TO_GET}")
+        best, rest = ranked[:RERANKED], ranked[RERANKED:]
+        bonuses = meaning_bonuses(text, [passage.text for passage, _ in best], checkpoint.encoder)
+        return [(p, score + bonus) for (p, score), bonus in zip(best, bonuses, strict=True)] + rest
 
 
 def _wording(query: str, queries: Mapping[str, str], lang: str) -> str:

@@ -75,10 +75,15 @@ class Workspace:
         documents.recut_documents(self._store, documents.cutter(segmenter, self._retriever.vectors))
         self._retriever.refresh()
 
-    def search(self, query: str, *, lang: str | None = None, top: int = 10) -> list[Hit]:
-        """The best passages for a query in any language: in all languages, or only in `lang`."""
+    def search(
+        self, query: str, *, lang: str | None = None, top: int = 10, rerank: bool = False
+    ) -> list[Hit]:
+        """The best passages for a query in any language: in all languages, or only in `lang`.
+
+        With `rerank`, the encoder reads the best of them, which ranks better and takes seconds.
+        """
         return self._retriever.search(
-            checked_query(query), lang and checked_language(lang), checked_top(top)
+            checked_query(query), lang and checked_language(lang), checked_top(top), rerank
         )
 
     def topics(self) -> list[Topic]:
