@@ -35,7 +35,7 @@ def test_labels_and_suggestions_do_not_wait_for_encoding(labelled, monkeypatch):
     release = threading.Event()
 
     def encode(texts):
-        release.wait()
+        release.wait(60)
         return np.eye(len(texts))
 
     checkpoint = SimpleNamespace(encoder=SimpleNamespace(encode=encode))
@@ -68,7 +68,7 @@ def test_of_the_work_asked_for_meanwhile_only_the_last_is_run():
         with progress.step("First", 2) as advance:
             advance(1)
             started.set()
-            release.wait()
+            release.wait(60)
         latest.stop_unless_wanted(1)
         run.append(1)
 

@@ -35,6 +35,12 @@ def test_the_queue_starts_with_the_language_that_has_fewer_labels_and_ends_with_
     assert label_next(passages[:1], np.eye(1), 9) == []
 
 
+def test_a_stray_language_waits_until_the_others_are_done():
+    passages = [passage(lang=lang) for lang in ["de", *["en"] * 30, "zh", "zh"]]
+    order = [passages[at].lang for at in label_next(passages, np.eye(33), 33)]
+    assert (order[:4], order[-1]) == (["en", "zh", "en", "zh"], "de")
+
+
 def test_the_nearest_labelled_passage_is_found_across_languages(labelled):
     passages = labelled.passages("flood")
     rest = [at for at, each in enumerate(passages) if not each.by]
@@ -64,6 +70,7 @@ def test_shares_leave_out_what_is_on_no_aspect():
 
 
 def test_a_gloss_is_the_sense_that_the_workspace_uses(flood):
+    flood.add([f"The flood reached house {number}." for number in range(20)])
     assert annotator(flood, "en").pieces("😀洪水，2020", "zh", {1}) == [
         Piece("😀"),
         Piece("洪水", True, "flood, deluge"),

@@ -15,7 +15,7 @@ from isthmus._workspace import Workspace
 from isthmus._workspace.label_next import label_next
 from isthmus._workspace.live import live_topics
 from isthmus._workspace.records import EXPORT_COLUMNS, passage_row
-from isthmus._workspace.shares import shares
+from isthmus._workspace.shares import leading_languages, shares
 
 _QUEUED = 5  # enough that the next passage is at hand, however fast the user labels
 
@@ -27,7 +27,7 @@ def topic_routes(workspace: Workspace) -> APIRouter:
     def listing(
         topic: Text, aspect: MaybeText = None, by: MaybeText = None
     ) -> dict[str, list[str]]:
-        return live(topic).view(None if aspect else 0).listing(aspect, by)
+        return live(topic).view(None if aspect or by == "model" else 0).listing(aspect, by)
 
     @routes.post("/view")
     def view(
@@ -47,6 +47,7 @@ def topic_routes(workspace: Workspace) -> APIRouter:
                 {"name": name, "labels": sum(now.topic.aspects[name].values()), "shares": parts}
                 for name, parts in shares(now.passages, now.topic.aspects).items()
             ],
+            "languages": leading_languages(now.passages),
             "cards": topic_cards(workspace, now, now.positions(ids) + queued, reader),
             "queue": [now.passages[at].id for at in queued],
             "size": len(now.passages),

@@ -70,13 +70,14 @@ class Latest(Generic[Value]):
             self._wanted = key, work
             if not self._running and self._outcome.key != key:
                 self._running = True
-                threading.Thread(target=self._run, daemon=True).start()
+                # No daemon: one that is ended inside the encoder aborts the process.
+                threading.Thread(target=self._run, daemon=False).start()
             self._changed.wait_for(lambda: self._outcome.key == key or not self._running, wait)
             return self._outcome
 
     def stop_unless_wanted(self, key: object) -> None:
-        """Long work calls this now and then, so that it ends once other work is asked for."""
-        if self._wanted[0] != key:
+        """Long work calls this now and then, to end once other work is wanted or Python exits."""
+        if self._wanted[0] != key or _is_exiting():
             raise _Unwanted
 
     def _run(self) -> None:
@@ -85,7 +86,7 @@ class Latest(Generic[Value]):
             outcome = self._attempt(*self._wanted)
             with self._changed:
                 self._outcome = outcome
-                running = self._running = self._wanted[0] != outcome.key
+                running = self._running = self._wanted[0] != outcome.key and not _is_exiting()
                 self._changed.notify_all()
 
     def _attempt(self, key: object, work: Callable[[], Value]) -> Outcome[Value]:
@@ -99,3 +100,7 @@ class Latest(Generic[Value]):
         except Exception as error:  # no caller is there to catch it, and those who wait must wake
             log.error(f"Background work failed: {error!r}", exc_info=True)
             return Outcome(key, problem=f"Isthmus failed with {error!r}. Your labels are safe.")
+
+
+def _is_exiting() -> bool:
+    return not threading.main_thread().is_alive()

@@ -8,6 +8,7 @@ import numpy as np
 
 from isthmus._workspace.likeness import Rows, likeness
 from isthmus._workspace.records import Assignment
+from isthmus._workspace.shares import leading_languages
 
 _SAMPLE = 800  # passages weighed against each other: time grows as the square
 
@@ -24,10 +25,11 @@ def label_next(
     alike = likeness(rows, pool, pool)
     covered = likeness(rows, pool, labelled).max(axis=1, initial=0)
     turns = Counter(passages[at].lang for at in labelled)
+    leading = leading_languages(passages)
     chosen: list[int] = []
     free = np.ones(len(pool), bool)
     while len(chosen) < count and free.any():
-        lang = min(sorted(set(languages[free])), key=turns.__getitem__)
+        lang = min(set(languages[free]), key=lambda x: (x not in leading, turns[x], x))
         gains = np.maximum(alike - covered, 0) @ doubt
         best = int(np.where(free & (languages == lang), gains, -1).argmax())
         chosen.append(pool[best])

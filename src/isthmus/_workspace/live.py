@@ -17,7 +17,7 @@ from isthmus._workspace.records import Assignment, Topic
 from isthmus._workspace.suggestions import can_learn, suggest
 from isthmus._workspace.workspace import Workspace
 
-_ENCODED_AT_ONCE = 64  # passages: fewer move the progress bar more often, more are quicker
+_ENCODED_AT_ONCE = 32  # passages: fewer let the work be stopped sooner, more are quicker
 
 
 class Fit(NamedTuple):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from isthmus._text.language import main_languages
 from isthmus._workspace.records import NONE, Assignment
 
 
@@ -30,3 +31,9 @@ def shares(passages: Sequence[Assignment], aspects: Iterable[str]) -> dict[str, 
         )
 
     return {aspect: {lang: share(aspect, lang) for lang in languages} for aspect in aspects}
+
+
+def leading_languages(passages: Sequence[Assignment]) -> set[str]:
+    """The two commonest, however unequal, and any other that is more than a stray."""
+    languages = [passage.lang for passage in passages]
+    return {*dict(Counter(languages).most_common(2)), *main_languages(languages)}

@@ -23,7 +23,11 @@ export function addDocuments(dropped) {
         null,
         h("span", null, "Files"),
         picker,
-        h("small", null, "CSV, Excel, JSON Lines, text, web pages or crawls. Languages are detected."),
+        h(
+          "small",
+          null,
+          "CSV, Excel, JSON Lines, text, web pages or crawls. Languages are detected.",
+        ),
       ),
       checkbox("A .txt file is one document, not one a line", "whole"),
       field("Text column", { name: "column", placeholder: "Detected" }),
@@ -52,14 +56,17 @@ async function addFiles(files, options) {
   const total = { read: 0, new: 0 };
   const notes = [];
   for (const [position, file] of files.entries()) {
-    const caption = files.length > 1 ? `${file.name} (${position + 1} of ${files.length})` : file.name;
+    const caption =
+      files.length > 1 ? `${file.name} (${position + 1} of ${files.length})` : file.name;
     try {
       const added = await run(caption, () => upload(file, options));
       total.read += added.read;
       total.new += added.new;
       notes.push(...added.notes.map((note) => h("li", null, note)));
     } catch (error) {
-      notes.push(h("li.problem", null, `${file.name} was not added. ${inFormTerms(error.message)}`));
+      notes.push(
+        h("li.problem", null, `${file.name} was not added. ${inFormTerms(error.message)}`),
+      );
     }
   }
   dialog.close();

@@ -37,8 +37,16 @@ function mergeAspect({ name: aspect, labels }) {
   openForm({
     title: `Merge “${aspect}”`,
     fields: [
-      choice("Into", "name", others.map(({ name }) => [name, name])),
-      h("p", null, `That aspect gets ${counted(labels, "label")} from this one. A merge cannot be undone.`),
+      choice(
+        "Into",
+        "name",
+        others.map(({ name }) => [name, name]),
+      ),
+      h(
+        "p",
+        null,
+        `That aspect gets ${counted(labels, "label")} from this one. A merge cannot be undone.`,
+      ),
     ],
     action: "Merge",
     submit: ({ name }) => change("aspect/rename", { aspect, name, merge: true }),

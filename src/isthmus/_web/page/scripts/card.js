@@ -1,7 +1,7 @@
 // One passage, with its label or suggestion and the buttons that label it.
 
 import { select } from "./cursor.js";
-import { h, keyCap } from "./dom.js";
+import { h, keyCap, lazy } from "./dom.js";
 import { label } from "./labelling.js";
 import { openDocument } from "./reading.js";
 import { aspects, colourOf, currentId, state } from "./state.js";
@@ -27,10 +27,20 @@ export function card(id) {
     "article.card",
     attributes,
     h("header", null, h("button.source", source, passage.document), verdict(passage, tabindex)),
-    h("p.text", { lang: passage.lang, dir: "auto" }, words(passage.pieces)),
+    text(passage),
     state.view?.learned && nearest(passage.nearest, tabindex),
-    state.view && h("div.choices", null, aspects().map((each) => choice(passage, each, tabindex))),
+    state.view &&
+      h(
+        "div.choices",
+        null,
+        aspects().map((each) => choice(passage, each, tabindex)),
+      ),
   );
+}
+
+function text({ lang, pieces }) {
+  const key = JSON.stringify([state.glosses, pieces]);
+  return lazy(h("p.text", { lang, dir: "auto" }), key, () => words(pieces));
 }
 
 function verdict(passage, tabindex) {
@@ -63,7 +73,8 @@ function nearest(neighbour, tabindex) {
 
 function choice(passage, { name, key, colour }, tabindex) {
   const chosen = passage.by === "person" && passage.aspect === name;
-  const onclick = () => label(passage, chosen ? null : name);
+  // The second half of a double click would clear the label, or give it to the next passage.
+  const onclick = (event) => event.detail < 2 && label(passage, chosen ? null : name);
   return h(
     "button.choice",
     { tabindex, onclick, "aria-pressed": `${chosen}`, "data-colour": colour },

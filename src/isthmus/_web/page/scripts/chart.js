@@ -6,18 +6,34 @@ import { languageName, percent } from "./wording.js";
 
 export function chart() {
   const aspects = ownAspects();
-  const shown = languages().filter((lang) => aspects.some(({ shares }) => shares[lang]?.share));
-  const widest = Math.max(...aspects.flatMap(({ shares }) => shown.map((lang) => shares[lang].share)));
+  const shown = languages()
+    .filter((lang) => state.view.languages.includes(lang))
+    .filter((lang) => aspects.some(({ shares }) => shares[lang].share));
+  const widest = Math.max(
+    ...aspects.flatMap(({ shares }) => shown.map((lang) => shares[lang].share)),
+  );
   return h(
     "section.chart",
     null,
     h("h2", null, "Share of coverage"),
     state.view.learned && shown.length
       ? [
-          h("table", null, aspects.map((aspect) => group(aspect, shown, widest))),
-          h("p.soft", null, "Of each language's passages on an aspect: your labels and the suggestions."),
+          h(
+            "table",
+            null,
+            aspects.map((aspect) => group(aspect, shown, widest)),
+          ),
+          h(
+            "p.soft",
+            null,
+            "Of each language's passages on an aspect: your labels and the suggestions.",
+          ),
         ]
-      : h("p.soft", null, "Once two aspects have labels, this shows how much each language says about each."),
+      : h(
+          "p.soft",
+          null,
+          "Once two aspects have labels, this shows how much each language says about each.",
+        ),
   );
 }
 
@@ -32,7 +48,11 @@ function group({ name, colour, shares }, shown, widest) {
         "tr",
         { title: `${labelled} labelled and ${suggested} suggested` },
         h("th.soft", { scope: "row" }, languageName(lang)),
-        h("td", null, h("svg", null, h("rect", { width: `${(100 * share) / widest}%`, height: "100%", rx: 2 }))),
+        h(
+          "td",
+          null,
+          h("svg", null, h("rect", { width: `${(100 * share) / widest}%`, height: "100%", rx: 2 })),
+        ),
         h("td", null, percent(share)),
       );
     }),

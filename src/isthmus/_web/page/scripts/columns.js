@@ -27,7 +27,11 @@ function pager(list, position) {
   if (total <= PAGE) return h("span.soft", null, counted(total, "passage"));
   const end = Math.min(start + PAGE, total);
   const turn = (steps, sign, name, disabled) =>
-    h("button.quiet", { "aria-label": name, title: name, disabled, onclick: () => turnPage(steps, position) }, sign);
+    h(
+      "button.quiet",
+      { "aria-label": name, title: name, disabled, onclick: () => turnPage(steps, position) },
+      sign,
+    );
   return h(
     "span.pager.soft",
     null,

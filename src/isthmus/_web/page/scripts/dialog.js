@@ -36,7 +36,13 @@ export function openForm({ title, fields, action, submit, extra, danger }) {
     }
     confirm.disabled = false;
   };
-  const form = h("form", { onsubmit }, fields, problem, h("footer", null, extra, h("span"), cancel, confirm));
+  const form = h(
+    "form",
+    { onsubmit },
+    fields,
+    problem,
+    h("footer", null, extra, h("span"), cancel, confirm),
+  );
   const dialog = openDialog(title, form);
   const first = form.querySelector("input, select") ?? cancel;
   first.focus();

@@ -25,16 +25,21 @@ export function button(text, key, onclick, classes = "") {
 
 export const keyCap = (key) => h("kbd", { "aria-hidden": "true" }, key);
 
+/** `patch` calls `content` for the element's children only when `key` has changed. */
+export const lazy = (element, key, content) => Object.assign(element, { key, content });
+
 /** Change only what differs, so that focus, scrolling and half-typed text survive a redraw. */
 export function patch(parent, children) {
   const wanted = children.flat(Infinity).filter(isGiven);
   while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
   wanted.forEach((fresh, position) => {
     const old = parent.childNodes[position];
-    if (!old) parent.append(fresh);
-    else if (old.nodeName !== fresh.nodeName || old.id !== fresh.id) old.replaceWith(fresh);
-    else if (old.nodeType !== Node.TEXT_NODE) update(old, fresh);
-    else if (old.data !== fresh.data) old.data = fresh.data;
+    const isKept = old?.nodeName === fresh.nodeName && old.id === fresh.id;
+    const node = isKept ? old : fresh.cloneNode();
+    if (node.nodeType !== Node.TEXT_NODE) update(node, fresh);
+    else if (node.data !== fresh.data) node.data = fresh.data;
+    if (!old) parent.append(node);
+    else if (!isKept) old.replaceWith(node);
   });
 }
 
@@ -46,7 +51,9 @@ function update(old, fresh) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
   for (const name of HANDLERS) old[name] = fresh[name];
-  patch(old, [...fresh.childNodes]);
+  if (!fresh.content) patch(old, [...fresh.childNodes]);
+  else if (old.key !== fresh.key) old.replaceChildren(...fresh.content());
+  old.key = fresh.key;
 }
 
 const isGiven = (value) => value !== null && value !== undefined && value !== false;

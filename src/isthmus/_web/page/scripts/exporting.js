@@ -20,8 +20,13 @@ export function exportTopic() {
     fields: [
       choice("Format", "suffix", FORMATS),
       checkbox("Only the passages that I labelled", "only"),
-      h("p.soft", null, "Each passage comes with its document, offsets, aspect and confidence, and who chose the aspect."),
-      state.view.step && h("p", null, "Encoding is still under way. Suggestions will be better once it ends."),
+      h(
+        "p.soft",
+        null,
+        "Each passage comes with its document, offsets, aspect and confidence, and who chose the aspect.",
+      ),
+      state.view.step &&
+        h("p", null, "Encoding is still under way. Suggestions will be better once it ends."),
     ],
     action: "Download",
     async submit({ suffix, only }) {

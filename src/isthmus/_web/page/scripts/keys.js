@@ -32,7 +32,11 @@ const COMMANDS = [
   ["x", "Clear the label", () => labelCurrent(null)],
   ["u", "Undo", inTopic(undo)],
   ["n", "Label next, and back", inTopic(toggleQueue)],
-  ["s", "Save the search; in Label next, skip", () => (inQueue() ? skip() : state.place.query && saveSearch())],
+  [
+    "s",
+    "Save the search; in Label next, skip",
+    () => (inQueue() ? skip() : state.place.query && saveSearch()),
+  ],
   ["o", "Open the passage in its document", () => currentId() && openDocument(currentId())],
   ["g", "Show or hide glosses", toggleGlosses],
   ["/", "Search", focus("search")],
@@ -67,6 +71,15 @@ function actionFor(event) {
 export function showKeys() {
   const rows = [["1–9", "Label with that aspect"], ["0", "None of these"], ...COMMANDS, ...MOVES];
   const row = ([keys, text]) =>
-    h("div", null, h("dt", null, keys.split(" ").map((key) => h("kbd", null, key))), h("dd", null, text));
+    h(
+      "div",
+      null,
+      h(
+        "dt",
+        null,
+        keys.split(" ").map((key) => h("kbd", null, key)),
+      ),
+      h("dd", null, text),
+    );
   openDialog("Keys", h("dl", null, rows.map(row)), ".keys");
 }

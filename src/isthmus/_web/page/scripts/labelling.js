@@ -37,15 +37,18 @@ export function acceptCurrent() {
 export function undo() {
   if (!state.undo.length) return toast("Nothing to undo");
   const { card, previous } = state.undo.pop();
-  if (inQueue()) state.queue = [card.id, ...state.queue.filter((id) => id !== card.id)];
-  state.loading = false;
+  bringBack(state.cards.get(card.id) ?? card);
   save(card, previous);
-  if (!inQueue()) select(card.id);
-  toast(previous ? `Put ${card.document} back to “${previous}”` : `Took back the label of ${card.document}`);
+  toast(
+    previous
+      ? `Put ${card.document} back to “${previous}”`
+      : `Took back the label of ${card.document}`,
+  );
 }
 
 async function save(card, aspect) {
   const { topic } = state.place;
+  const before = state.cards.get(card.id) ?? card;
   state.cards.set(card.id, { ...card, aspect, by: aspect && "person", nearest: null });
   state.view.fresh = false;
   unsaved++;
@@ -55,12 +58,20 @@ async function save(card, aspect) {
   try {
     await saved;
   } catch (error) {
-    state.cards.set(card.id, card);
+    const isOpen = topic === state.place.topic;
     state.undo = state.undo.filter((step) => step.card !== card);
-    if (inQueue()) state.queue = [card.id, ...state.queue.filter((id) => id !== card.id)];
-    state.loading = false;
-    fail(`The label of ${card.document} was not saved. ${error.message}`, () => label(card, aspect));
+    if (isOpen) bringBack(before);
+    const message = `The label of ${card.document} was not saved. ${error.message}`;
+    toast(null);
+    fail(message, isOpen && (() => label(before, aspect)));
   } finally {
     unsaved--;
   }
+}
+
+function bringBack(card) {
+  state.cards.set(card.id, card);
+  if (!inQueue()) return select(card.id);
+  state.queue = [card.id, ...state.queue.filter((id) => id !== card.id)];
+  state.loading = false;
 }

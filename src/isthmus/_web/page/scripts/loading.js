@@ -28,7 +28,8 @@ export async function openPlace() {
   const mine = ++visit;
   round++;
   const place = readPlace();
-  if (place.topic !== state.place.topic) Object.assign(state, { view: null, undo: [], skipped: [] });
+  if (place.topic !== state.place.topic)
+    Object.assign(state, { view: null, undo: [], skipped: [] });
   Object.assign(state, { place, loading: true, columns: [], column: 0, queue: [], error: null });
   state.cards.clear();
   changed();
@@ -36,11 +37,15 @@ export async function openPlace() {
     await saving;
     state.workspace = await get("workspace");
     if (mine !== visit) return;
-    if (place.topic && !state.workspace.topics.includes(place.topic)) return location.replace(link({}));
+    if (place.topic && !state.workspace.topics.includes(place.topic))
+      return location.replace(link({}));
     const lists = await (place.topic ? listing(place) : hits(place.query));
     if (mine !== visit) return;
     state.columns = columns(lists);
-    state.column = Math.max(0, state.columns.findIndex(({ ids }) => ids.length));
+    state.column = Math.max(
+      0,
+      state.columns.findIndex(({ ids }) => ids.length),
+    );
     state.loading = Boolean(place.topic);
     changed();
     refresh(0);

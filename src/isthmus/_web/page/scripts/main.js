@@ -29,7 +29,9 @@ addEventListener("hashchange", arrive);
 addEventListener("keydown", onKey);
 // Labels may have come from another tab or from the command line.
 addEventListener("focus", () => state.view && !state.loading && refresh(0));
-addEventListener("beforeunload", (event) => hasUnsavedLabels() && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (hasUnsavedLabels() || document.querySelector(".adding")) event.preventDefault();
+});
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;

@@ -26,7 +26,8 @@ export function queue() {
       null,
       button("Undo", "u", undo),
       button("Skip", "s", skip),
-      passage.by === "model" && button(`Accept “${passage.aspect}”`, "a", acceptCurrent, ".primary"),
+      passage.by === "model" &&
+        button(`Accept “${passage.aspect}”`, "a", acceptCurrent, ".primary"),
     ),
   );
 }
@@ -37,12 +38,19 @@ function finished() {
     state.skipped = [];
     refresh(0);
   };
-  if (!state.view.size) return h("p.empty", null, "No passage matches. Change the query under “Edit topic”.");
+  if (!state.view.size)
+    return h("p.empty", null, "No passage matches. Change the query under “Edit topic”.");
   return h(
     "div.empty",
     null,
     h("h2", null, "Nothing is left to label"),
-    h("p", null, skipped ? `You skipped ${counted(skipped, "passage")}.` : "Export the topic, or widen its query."),
+    h(
+      "p",
+      null,
+      skipped
+        ? `You skipped ${counted(skipped, "passage")}.`
+        : "Export the topic, or widen its query.",
+    ),
     skipped > 0 && button("Show them again", null, again),
   );
 }

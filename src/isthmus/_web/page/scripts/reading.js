@@ -19,7 +19,13 @@ export async function openDocument(passage) {
 
 function show({ document, source, lang, before, pieces, after }) {
   const passage = h("span.passage", null, words(pieces));
-  const text = h("div.text", { lang, dir: "auto", tabindex: 0, autofocus: true }, words(before), passage, words(after));
+  const text = h(
+    "div.text",
+    { lang, dir: "auto", tabindex: 0, autofocus: true },
+    words(before),
+    passage,
+    words(after),
+  );
   const origin = h("p.soft", null, languageName(lang), source && `, from ${source}`);
   openDialog(document, [origin, text], ".document");
   passage.scrollIntoView({ block: "center" });

@@ -5,7 +5,7 @@ import { columns } from "./columns.js";
 import { button, h, keyCap } from "./dom.js";
 import { exportTopic } from "./exporting.js";
 import { undo } from "./labelling.js";
-import { link } from "./place.js";
+import { go, link } from "./place.js";
 import { queue } from "./queue.js";
 import { inQueue, labelCount, languages, ownAspects, state } from "./state.js";
 import { editTopic, saveSearch } from "./topic-forms.js";
@@ -26,7 +26,8 @@ export function screen() {
 }
 
 function waiting() {
-  if (state.error) return h("p.empty", null, "This could not be loaded. The message below says why.");
+  if (state.error)
+    return h("p.empty", null, "This could not be loaded. The message below says why.");
   return h("div.empty.slow", null, h("progress"), h("p", null, "Loading…"));
 }
 
@@ -57,8 +58,20 @@ function start() {
   return h(
     "div.empty",
     null,
-    h("h1", null, state.workspace.topics.length ? "Open a topic, or search for a new one" : "Search for a topic"),
-    h("p", null, "Press ", h("kbd", null, "/"), " and type a few words, in any of the documents' languages."),
+    h(
+      "h1",
+      null,
+      state.workspace.topics.length
+        ? "Open a topic, or search for a new one"
+        : "Search for a topic",
+    ),
+    h(
+      "p",
+      null,
+      "Press ",
+      h("kbd", null, "/"),
+      " and type a few words, in any of the documents' languages.",
+    ),
     button("Or sort all passages, with no search", null, saveSearch),
   );
 }
@@ -97,9 +110,14 @@ function topic() {
 
 function tabs() {
   const { topic, show, aspect } = state.place;
-  const tab = (place, isOpen, ...text) => h("a", { href: link({ topic, ...place }), "aria-current": isOpen }, text);
+  const tab = (place, isOpen, ...text) => {
+    const onclick = () => void (isOpen && go(state.place));
+    return h("a", { href: link({ topic, ...place }), "aria-current": isOpen, onclick }, text);
+  };
   return [
-    TABS.map(([name, text]) => tab(name && { show: name }, !aspect && name === show, text, name === "next" && keyCap("n"))),
+    TABS.map(([name, text]) =>
+      tab(name && { show: name }, !aspect && name === show, text, name === "next" && keyCap("n")),
+    ),
     aspect && tab({ aspect }, true, aspect),
   ];
 }
@@ -112,7 +130,11 @@ function status({ problem, step, learned, fresh }) {
     return [text, h("progress", { value: step.done, max: step.total })];
   }
   if (!learned && fresh) {
-    return h("b", null, "Label passages of two aspects, by number key or click, to get suggestions.");
+    return h(
+      "b",
+      null,
+      "Label passages of two aspects, by number key or click, to get suggestions.",
+    );
   }
   return fresh ? "Suggestions are up to date" : "Updating suggestions…";
 }

@@ -14,7 +14,11 @@ export function sidebar() {
 
 function topics() {
   const item = (topic) =>
-    h("li", null, h("a", { href: link({ topic }), "aria-current": topic === state.place.topic }, topic));
+    h(
+      "li",
+      null,
+      h("a", { href: link({ topic }), "aria-current": topic === state.place.topic }, topic),
+    );
   const { topics } = state.workspace;
   return h(
     "nav.topics",
@@ -36,26 +40,44 @@ function collection() {
 }
 
 function aspectList() {
-  const field = { id: "new-aspect", name: "aspect", placeholder: "Add an aspect", "aria-label": "Add an aspect" };
+  const field = {
+    id: "new-aspect",
+    name: "aspect",
+    placeholder: "Add an aspect",
+    "aria-label": "Add an aspect",
+  };
   return h(
     "section.aspects",
     null,
     h("h2", null, "Aspects", h("span", null, "labels")),
     h("ul", null, aspects().map(aspectRow)),
-    h("form.keyed", { onsubmit: addAspect }, h("input", { ...field, required: true, autocomplete: "off" }), keyCap("+")),
+    h(
+      "form.keyed",
+      { onsubmit: addAspect },
+      h("input", { ...field, required: true, autocomplete: "off" }),
+      keyCap("+"),
+    ),
   );
 }
 
 function aspectRow(aspect) {
   const { name, key, colour, labels } = aspect;
   const { topic } = state.place;
-  const edit = { "aria-label": `Edit ${name}`, title: "Rename, merge or delete", onclick: () => editAspect(aspect) };
+  const edit = {
+    "aria-label": `Edit ${name}`,
+    title: "Rename, merge or delete",
+    onclick: () => editAspect(aspect),
+  };
   return h(
     "li",
     { "data-colour": colour },
     h(
       "a",
-      { href: link({ topic, aspect: name }), title: `Show all of “${name}”`, "aria-current": name === state.place.aspect },
+      {
+        href: link({ topic, aspect: name }),
+        title: `Show all of “${name}”`,
+        "aria-current": name === state.place.aspect,
+      },
       keyCap(key ?? "·"),
       h("span.name", null, name),
       h("span.count", null, labels),

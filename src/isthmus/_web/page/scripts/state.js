@@ -57,4 +57,5 @@ export function languages() {
 }
 
 /** Glosses exist only between the workspace's languages, and into English. */
-export const reader = () => (state.reader in (state.workspace?.languages ?? {}) ? state.reader : "en");
+export const reader = () =>
+  state.reader in (state.workspace?.languages ?? {}) ? state.reader : "en";

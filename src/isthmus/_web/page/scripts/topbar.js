@@ -16,7 +16,12 @@ export function topbar() {
     brand,
     searchBox(),
     h("label.soft", null, "I read ", readerChoice()),
-    h("button", { onclick: toggleGlosses, "aria-pressed": `${state.glosses}` }, "Glosses", keyCap("g")),
+    h(
+      "button",
+      { onclick: toggleGlosses, "aria-pressed": `${state.glosses}` },
+      "Glosses",
+      keyCap("g"),
+    ),
     button("Add documents", "i", () => addDocuments()),
     button("Keys", "?", showKeys),
   ];

@@ -30,13 +30,26 @@ export function saveSearch() {
 export function editTopic() {
   const { name: topic, query, queries, top } = state.view.topic;
   const queryIn = (lang) =>
-    field(`Query for ${languageName(lang)} only`, { name: lang, lang, value: queries[lang], placeholder: "Optional" });
+    field(`Query for ${languageName(lang)} only`, {
+      name: lang,
+      lang,
+      value: queries[lang],
+      placeholder: "Optional",
+    });
   openForm({
     title: `Edit “${topic}”`,
     fields: [
       field("Query", { name: "query", value: query }, "Labels stay, whatever the query finds."),
-      languages().filter((lang) => lang !== "und").map(queryIn),
-      field("Passages of each language", { name: "top", type: "number", min: 1, value: top, required: true }),
+      languages()
+        .filter((lang) => lang !== "und")
+        .map(queryIn),
+      field("Passages of each language", {
+        name: "top",
+        type: "number",
+        min: 1,
+        value: top,
+        required: true,
+      }),
     ],
     extra: button("Delete topic", null, () => deleteTopic(topic), ".warning"),
     action: "Save",
@@ -51,7 +64,11 @@ function deleteTopic(topic) {
   closeDialogs();
   openForm({
     title: `Delete “${topic}”?`,
-    fields: h("p", null, `This deletes the topic and ${counted(labelCount(), "label")} for good. The documents stay.`),
+    fields: h(
+      "p",
+      null,
+      `This deletes the topic and ${counted(labelCount(), "label")} for good. The documents stay.`,
+    ),
     action: "Delete",
     danger: true,
     async submit() {
