@@ -21,8 +21,8 @@ NO_ENCODER = "none"
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _LANGUAGES = frozenset(
-    """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms
-    my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh""".split()  # noqa: SIM905
+    """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn
+    mr ms my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh""".split()  # noqa: SIM905
 )
 _PATIENCE = 5  # seconds for the hub to answer before we go on without it
 

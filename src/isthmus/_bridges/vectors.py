@@ -27,10 +27,14 @@ class WordVectors:
         return pieces @ self.rows(ids)
 
     def directions(self, words: Sequence[str]) -> Array:
-        """The same at length one, and zeros for a word that is spelled out letter by letter."""
+        """Rows of length one, and zeros for a word that is spelled out letter by letter.
+
+        A piece counts by its length, since a long one is a root and a short one an ending.
+        """
         ids, pieces = self.pieces(words)
         spelled_out = 2 * pieces.sum(axis=1) > [len(w) if w.isascii() else np.inf for w in words]
-        vectors = scale_rows(pieces, ~spelled_out) @ self.rows(ids)
+        sizes = np.array([len(self._tokenizer.id_to_token(i)) for i in ids.tolist()], np.float32)
+        vectors = scale_rows(pieces, ~spelled_out) @ (sizes[:, None] * self.rows(ids))
         vectors *= reciprocal(np.sqrt(np.einsum("wd,wd->w", vectors, vectors)))[:, None]
         return vectors
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from isthmus._bridges.lexicon import Lexicon, Table
@@ -13,8 +13,9 @@ from isthmus._text.analyzer import terms
 if TYPE_CHECKING:
     from isthmus._bridges.vectors import WordVectors
 
-_COMMONEST = 5_000  # labelled-set words that a gloss by vector is chosen from: time against reach
-_NEAR = 0.35  # the cosine below which the nearest word is more often misleading than not
+_COMMONEST = 10_000  # labelled-set words that a gloss by vector is chosen from: time against reach
+_OPENING = 0.6  # a word that is less of another than this is only its first syllable
+_NEAR = 0.25  # the cosine below which the nearest word is more often misleading than not
 _PREFERRED = 4  # how much better than the first sense another has to fit, to be shown too
 
 
@@ -55,17 +56,20 @@ class Glossary:
             return first
         return f"{self.own[best][0]}, {first}"
 
-    @cached_property
-    def _candidates(self) -> list[str]:
-        ranked = sorted(self.own.values(), key=lambda word: -word[1])
-        return [spelling for spelling, _ in ranked if not spelling.isdigit()][:_COMMONEST] or [""]
-
     def _nearest(self, spellings: list[str], vectors: "WordVectors") -> list[str | None]:
-        known = vectors.directions(self._candidates)
+        ranked = sorted(self.own.values(), key=lambda word: -word[1])[:_COMMONEST]
+        words = [word for word, _ in ranked if len(word.encode()) > 2 and not word.isdigit()]
+        # Words of several pieces would match by a shared ending, whatever they mean.
+        words = list(compress(words, vectors.pieces(words)[1].sum(axis=1) == 1))
+        if not words:
+            return [None] * len(spellings)
+        known = vectors.directions(words)
         known = unit_rows(known - known.mean(axis=0))
         found = []
         for batch in batches(spellings, 2_000):
             cosines = vectors.directions(batch) @ known.T
-            for best, cosine in zip(cosines.argmax(axis=1), cosines.max(axis=1), strict=True):
-                found.append(self._candidates[best] if cosine >= _NEAR else None)
+            for word, row in zip(batch, cosines, strict=True):
+                best = words[row.argmax()]
+                is_opening = word.startswith(best) and len(best) < _OPENING * len(word)
+                found.append(best if row.max() >= _NEAR and not is_opening else None)
         return found

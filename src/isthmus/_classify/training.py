@@ -58,7 +58,8 @@ class Training:
     @cached_property
     def unlabelled(self) -> list[Document]:
         """With `lang` set and no labels. Ask for it only once the labelled set has been read."""
-        return with_languages([*self._unlabelled, *self.without_label], label=None)
+        documents = [*self._unlabelled, *self.without_label]
+        return with_languages([x if x.label is None else replace(x, label=None) for x in documents])
 
     @property
     def labels(self) -> list[str]:
@@ -80,6 +81,10 @@ def require_two(labels: Sequence[str]) -> None:
         raise Error(f"The only label is {labels[0]!r}. Add examples of a second label.")
 
 
-def with_languages(documents: list[Document], **changes: None) -> list[Document]:
-    pairs = zip(documents, languages_of(documents), strict=True)
-    return [replace(document, lang=lang, **changes) for document, lang in pairs if lang]  # type: ignore[arg-type]
+def with_languages(documents: list[Document]) -> list[Document]:
+    """Those that are in some language, with `lang` set to its code."""
+    return [
+        document if document.lang == lang else replace(document, lang=lang)
+        for document, lang in zip(documents, languages_of(documents), strict=True)
+        if lang
+    ]

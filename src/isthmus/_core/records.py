@@ -13,7 +13,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def clean(text: str) -> str:
     """Replace NUL and lone surrogates, on which native libraries raise. Offsets do not move."""
     try:
-        text.encode("utf-16")  # several times quicker than searching
+        if not text.isascii():
+            text.encode()  # several times quicker than searching
     except UnicodeEncodeError:
         text = _SURROGATE.sub("\ufffd", text)
     return text.replace("\0", " ")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from isthmus._core.records import Document
@@ -43,6 +43,7 @@ _OTHER_NAMES = {
 _CODES = {name: code for code, names in _OTHER_NAMES.items() for name in names.split()}
 
 
+@lru_cache(1024)
 def language_code(name: str | None) -> str | None:
     """The ISO 639-1 code for `zh-CN`, `ZH`, `zho` or `Chinese`; None if there is no telling."""
     first = re.split(r"[-_ (,]", (name or "").strip().lower())[0]
@@ -75,7 +76,8 @@ def languages_of(documents: Sequence[Document]) -> list[str | None]:
 def main_languages(languages: Sequence[str | None]) -> list[str]:
     """The languages that are more than strays, the most common first."""
     tally = Counter(lang for lang in languages if lang)
-    return [lang for lang, n in tally.most_common() if n >= _LIKELY_SHARE * tally.total()]
+    enough = min(_LIKELY_SHARE * tally.total(), max(tally.values(), default=0))
+    return [lang for lang, n in tally.most_common() if n >= enough]
 
 
 def _detect(sample: str, likely: Collection[str]) -> str | None:

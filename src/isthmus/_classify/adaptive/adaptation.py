@@ -9,13 +9,13 @@ from isthmus._classify.adaptive.centring import Joined
 from isthmus._classify.adaptive.neighbours import Neighbourhood
 from isthmus._core.arrays import Array, softmax
 
-ROUNDS = 8
+_ROUNDS = 8  # answers have nearly stopped changing by then
 
 # What each voice counts for in a text's log odds.
 FIRST = 2.0  # the bridges: more cannot drift, less learns more from the target
 REGRESSION = 6.5  # all other texts, by leave-one-out ridge
 _NEIGHBOURS = 1.5  # the nearest texts
-_SHARES = 0.7  # the class shares: more helps a skewed target, and starves a small class
+_SHARES = 0.6  # the class shares: more helps a skewed target, and starves a small class
 _EVEN_TEXTS = 4  # imagined texts of each class, which keep a small target's shares near even
 
 
@@ -29,13 +29,17 @@ class Adapted:
 
     odds: Array
     support: Array
-    weights: Array
+    weights: Array | None
     changed_by_round: list[int]
     changed: int
 
 
+def unadapted(first: Joined) -> Adapted:
+    return Adapted(FIRST * first.scores, first.scores, None, [], 0)
+
+
 def adapt(first: Joined, near: Neighbourhood, examples: Examples) -> Adapted:
-    rows, classes = near.rows, examples.classes
+    rows = near.rows
     given = np.zeros_like(first.scores)
     np.add.at(given, (examples.rows, examples.labels), 1)
     free = given[rows].sum(axis=1) == 0
@@ -43,7 +47,7 @@ def adapt(first: Joined, near: Neighbourhood, examples: Examples) -> Adapted:
 
     odds, votes = FIRST * first.scores, np.zeros_like(first.scores)
     answers = [odds[rows][free].argmax(axis=1)]
-    for _ in range(ROUNDS):
+    for _ in range(_ROUNDS):
         beliefs = softmax(odds[rows])
         shares = beliefs[free].sum(axis=0) + _EVEN_TEXTS
         shares /= shares.mean()

@@ -31,13 +31,13 @@ def sparse_ridge(
 
     residual = project(targets.astype(np.float32))
     solution, direction, size = np.zeros_like(residual), residual, (residual**2).sum(axis=0)
+    solved = 1e-8 * size  # steps beyond this would only magnify rounding
     for _ in range(_ITERATIONS):
         image = project(features @ (features.T @ direction) + np.float32(penalty) * direction)
         length = size * reciprocal((direction * image).sum(axis=0))
         solution, residual = solution + length * direction, residual - length * image
         earlier, size = size, (residual**2).sum(axis=0)
-        size[size < 1e-10] = 0  # solved: further steps would only magnify rounding
-        direction = residual + size * reciprocal(earlier) * direction
+        direction = (residual + size * reciprocal(earlier) * direction) * (size > solved)
     return features.T @ solution
 
 

@@ -1,16 +1,20 @@
 """First scores: a ridge classifier on the labelled set, in each space that the languages share."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from isthmus._classify.adaptive.algebra import ridge, sparse_ridge
 from isthmus._classify.adaptive.pool import Pool
+from isthmus._classify.adaptive.selection import Text
 from isthmus._core.arrays import Array
+from isthmus._text.counts import columns_of
 
 LEXICON, VECTORS, ENCODER = "lexicon", "word vectors", "sentence encoder"
 
 _PENALTY = 2.0  # more gives the class means; less follows the labelled set's own quirks
+_NATIVE_EMPHASIS = 3.0  # an example in the target's language against one in another
 _NAME_TRUST = 0.5  # of the weight that a label's name would get from the examples alone
 
 
@@ -22,6 +26,21 @@ class Examples:
     labels: Array
     weights: Array
     classes: int
+
+    @classmethod
+    def of(
+        cls,
+        pool: Pool,
+        labelled: Sequence[tuple[Text, str]],
+        labels: Sequence[str],
+        native: Collection[str],
+    ) -> "Examples":
+        """Those in a `native` language, one of the target's, count for more."""
+        numbers = columns_of(labels)
+        pairs = sorted((pool.positions[text], numbers[label]) for text, label in labelled)
+        rows, answers = np.array(pairs).T
+        emphasis = np.array([_NATIVE_EMPHASIS if pool.texts[i][0] in native else 1 for i in rows])
+        return cls.balanced(rows, answers, emphasis / emphasis.mean(), len(labels))
 
     @classmethod
     def balanced(cls, rows: Array, labels: Array, emphasis: Array, classes: int) -> "Examples":
@@ -68,7 +87,7 @@ def through_vectors(pool: Pool, examples: Examples) -> Bridge:
 
 def through_encoder(rows: Array, own: Array, examples: Examples, names: Array) -> Bridge:
     """`own` has the examples' sentence vectors, and `names` those of the labels' names."""
-    return _dense(rows, own, examples, names, np.ones(len(rows), bool))
+    return _dense(rows, own, examples, names, rows.any(axis=1))
 
 
 def _dense(

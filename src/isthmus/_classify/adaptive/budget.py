@@ -20,11 +20,15 @@ _PENALTY = 1.0  # of the regression from a text's wording to its sentence vector
 
 @dataclass(frozen=True, eq=False)
 class Encoded:
-    """`rows` has a vector for each text of the pool: its own where `exact`, else an estimate."""
+    """`rows` has a vector for each text of the pool: its own where `exact`.
+
+    Elsewhere it is an estimate in the target's languages, and zeros in others. `left` is the rest
+    of the budget.
+    """
 
     rows: Array
     exact: Array
-    spent: int
+    left: int
 
 
 @lru_cache(1)
@@ -38,22 +42,20 @@ def encode_target(
     if len(chosen) < len(order):
         order = [row for row in order if spoken[row]]
         chosen, spent = _affordable(pool, order, checkpoint, int(_TARGET_SHARE * budget))
-    if order and not chosen:
-        return None
-    vectors = _encode(pool, chosen or [0], checkpoint)
-    rows = np.tile(vectors.mean(axis=0), (len(pool.texts), 1))
-    exact = np.zeros(len(pool.texts), bool)
-    rows[chosen], exact[chosen] = vectors[: len(chosen)], True
+    if not chosen:
+        return None if languages else Encoded(*_blank(pool, checkpoint), budget)
+    rows, exact = _blank(pool, checkpoint)
+    rows[chosen], exact[chosen] = _encode(pool, chosen, checkpoint), True
     if not exact[spoken].all():
-        wording = wording_coordinates(pool, languages)
-        seen, mean = exact[spoken], vectors.mean(axis=0)
-        weights = ridge(wording[seen], rows[spoken & exact] - mean, _PENALTY)
+        wording, seen = wording_coordinates(pool, languages), exact[spoken]
+        mean = rows[exact].mean(axis=0)
+        weights = ridge(wording[seen], rows[exact] - mean, _PENALTY)
         rows[spoken & ~exact] = mean + wording[~seen] @ weights
-    return Encoded(rows, exact, spent)
+    return Encoded(rows, exact, budget - spent)
 
 
 def encode_examples(
-    pool: Pool, rows: Array, labels: Array, encoded: Encoded, checkpoint: Checkpoint, budget: int
+    pool: Pool, rows: Array, labels: Array, encoded: Encoded, checkpoint: Checkpoint
 ) -> tuple[Array, Array]:
     """Which of these labelled rows have sentence vectors, and those vectors.
 
@@ -65,7 +67,7 @@ def encode_examples(
     for label in np.unique(labels[missing]):
         turn[labels[missing] == label] = np.arange((labels[missing] == label).sum())
     missing = missing[np.argsort(turn, kind="stable")]
-    paid, _ = _affordable(pool, rows[missing].tolist(), checkpoint, budget - encoded.spent)
+    paid, _ = _affordable(pool, rows[missing].tolist(), checkpoint, encoded.left)
     missing = missing[: max(len(paid), int((turn == 0).sum()))]
     vectors, chosen = encoded.rows[rows], encoded.exact[rows]
     if len(missing):
@@ -87,6 +89,11 @@ def _affordable(
             chosen.append(row)
             spent += size
     return chosen, spent
+
+
+def _blank(pool: Pool, checkpoint: Checkpoint) -> tuple[Array, Array]:
+    width = checkpoint.encoder.encode([""]).shape[1]
+    return np.zeros((len(pool.texts), width), np.float32), np.zeros(len(pool.texts), bool)
 
 
 def _encode(pool: Pool, rows: Sequence[int], checkpoint: Checkpoint) -> Array:

@@ -16,11 +16,14 @@ from isthmus._core.arrays import Array
 
 _VOTES = {ENCODER: 1.0, VECTORS: 0.4, LEXICON: 0.4}
 # The share of a bridge's lean that is taken out. What is left is evidence of the class shares.
-_LEAN = {ENCODER: 0.6, VECTORS: 1.0, LEXICON: 0.6}
+_LEAN = {ENCODER: 0.7, VECTORS: 1.0, LEXICON: 0.7}
+# The encoder was trained to ignore language, so a lean beyond this, in units of its scores' spread,
+# is the target's own: all of it may be of one class.
+_LARGEST_ENCODER_LEAN = 0.3
 _BANDWIDTH = 0.5  # of the density estimate, for each label, in units of the scores' variance
 _DENSITY_POWER = 1.1  # 0 is the plain mean; above 1, outliers start to decide
 _LANDMARKS = 500  # texts that density is measured against: time against noise
-_FEW = 3  # a target of this many texts has as much say in the scale as the labelled set
+_FEW = 5  # a target of this many texts has as much say in the scale as the labelled set
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,13 @@ def join(pool: Pool, bridges: Mapping[str, Bridge], adapted: Array, examples: Ar
     sparseness = np.zeros(len(adapted), np.float32)
     sparseness[adapted] = _sparseness((summed - plain.of(summed))[adapted])
     lean = _lean(pool, sparseness)
-    leaning = np.sum([_LEAN[name] * scores for name, scores in scaled.items()], axis=0)
-    return Joined(summed - lean.of(leaning), factors, lean)
+    for name, scores in scaled.items():
+        offset = lean.of(scores)
+        if name == ENCODER:
+            size = np.sqrt((offset**2).mean(axis=1, keepdims=True)) * votes / _VOTES[name]
+            offset *= _LARGEST_ENCODER_LEAN / np.maximum(size, _LARGEST_ENCODER_LEAN)
+        summed -= _LEAN[name] * offset
+    return Joined(summed, factors, lean)
 
 
 def _lean(pool: Pool, weights: Array) -> Lean:

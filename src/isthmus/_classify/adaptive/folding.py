@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from isthmus._classify.adaptive.algebra import sparse_ridge
+from isthmus._classify.adaptive.lesson import Lesson
 from isthmus._classify.adaptive.model import Head
 from isthmus._classify.adaptive.pool import LEXICON_DISCOUNT, VECTOR_DISCOUNT, Pool, Space
 from isthmus._core.arrays import Array, Sparse, unit_rows, with_data
@@ -21,33 +22,23 @@ _MATTERS = 0.04  # the share of held-out answers that a bridge must save, to be 
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """The scores to be reproduced, and the part of them that is linear in each shared space."""
-
-    scores: Array
-    vector_weights: Array
-    pivot_weights: Array
-    from_sentences: Array | None
-
-
-@dataclass(frozen=True)
 class Folded:
     heads: dict[str, Head]
     new_words: bool
     sentences: bool
 
 
-def fold(pool: Pool, lesson: Lesson, adapted: Array) -> Folded:
-    """`adapted` marks the texts in the target's languages."""
+def fold(pool: Pool, lesson: Lesson, target: Array) -> Folded:
+    """`target` marks the texts in the target's languages."""
     heads = {lang: _bridged_head(pool, lesson, lang) for lang in pool.wordings}
     implied = np.vstack([head.weights for head in heads.values()])
     missing = [lesson.scores - pool.native @ implied]
-    if lesson.from_sentences is not None:
-        missing.append(missing[0] - lesson.from_sentences)
+    if lesson.sentences:
+        missing.append(missing[0] - np.matmul(*lesson.sentences))
     biases = [_by_language(pool, each) for each in missing]
     missing = [each - bias for each, bias in zip(missing, biases, strict=True)]
 
-    rows = np.flatnonzero(adapted)
+    rows = np.flatnonzero(target)
     if len(rows) < _SMALL_TARGET:
         new_words, sentences = True, len(missing) > 1
     else:

@@ -28,8 +28,8 @@ class Head:
     """A linear model over one language's terms.
 
     It has two columns for each label: first all the log odds, then all the supports. A text fits
-    no label if its answer's support is negative. A term that is not in `terms` has the IDF
-    `new_idf`, and the weights `by_vector * its vector's + by_lexicon * its translation's + by_word`.
+    no label if its answer's support is negative. A new term has the IDF `new_idf`, and the weights
+    `by_vector * its vector's + by_lexicon * its translation's + by_word`.
     """
 
     terms: list[str]
@@ -64,6 +64,15 @@ class Reach:
 
 
 @dataclass(frozen=True)
+class Seen:
+    """The texts of one language that fitting read, so that answering them repeats no work."""
+
+    rows: dict[str, int]
+    counts: Sparse
+    encoded: Array | None
+
+
+@dataclass(frozen=True)
 class AdaptedModel:
     """With no `reach` and no `sentence_weights`, it needs nothing but its heads."""
 
@@ -72,20 +81,28 @@ class AdaptedModel:
     reach: Reach | None
     sentence_weights: Array | None
     checkpoint: dict[str, Any] | None
+    seen: dict[str, Seen] = field(default_factory=dict)
 
     def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
         head = self.heads.get(lang) or self._head_for_another(lang)
         if head is None:
             return unbridged(len(texts), len(self.heads[self.glossary.lang].bias) // 2, lang)
-        if self.reach:
-            head, counts, known = self._with_new_words(head, self.reach, texts, lang)
-        else:
-            counts = count_known((terms(text, lang) for text in texts), head.columns)
+        seen = self.seen.get(lang)
+        if seen and all(text in seen.rows for text in texts):
+            rows = [seen.rows[text] for text in texts]
+            counts, encoded = (
+                seen.counts[rows],
+                None if seen.encoded is None else seen.encoded[rows],
+            )
             known = np.diff(counts.indptr) > 0
+        else:
+            head, counts, known = self._counted(head, texts, lang)
+            encoded = None
+            if self.sentence_weights is not None:
+                encoded = unit_rows(self._checkpoint.encoder.encode(texts))
         features = log_tf_idf(counts, head.idf)
         sums = features @ head.weights + head.bias
-        if self.sentence_weights is not None:
-            encoded = unit_rows(self._checkpoint.encoder.encode(texts))
+        if encoded is not None and self.sentence_weights is not None:
             sums += np.einsum("td,dc->tc", encoded, self.sentence_weights)  # BLAS rounds by batch
         odds, support = np.hsplit(sums, 2)
         answers = odds.argmax(axis=1)
@@ -134,6 +151,12 @@ class AdaptedModel:
             return None
         head = self.heads[self.glossary.lang]
         return replace(head, terms=[], idf=head.idf[:0], weights=head.weights[:0], glosses=None)
+
+    def _counted(self, head: Head, texts: Sequence[str], lang: str) -> tuple[Head, Sparse, Array]:
+        if self.reach:
+            return self._with_new_words(head, self.reach, texts, lang)
+        counts = count_known((terms(text, lang) for text in texts), head.columns)
+        return head, counts, np.diff(counts.indptr) > 0
 
     def _with_new_words(
         self, head: Head, reach: Reach, texts: Sequence[str], lang: str

@@ -4,7 +4,7 @@ Nothing here depends on the labels. The last pool is kept, so that a fit to the 
 more label, as the labelling app asks for, skips all of this.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import compress, groupby
@@ -15,14 +15,13 @@ from scipy import sparse
 
 from isthmus._bridges.hub import Checkpoint
 from isthmus._bridges.lexicon import Lexicon, Table
+from isthmus._classify.adaptive.selection import Selection, Text
 from isthmus._classify.adaptive.wording import Wording
 from isthmus._classify.coverage import coverage
 from isthmus._classify.translation import translator
 from isthmus._core.arrays import Array, Sparse, reciprocal, scale_rows
 from isthmus._core.progress import step
 from isthmus._text.counts import count, inverse_frequency
-
-Text = tuple[str, str]  # a language and a text
 
 # A word counts for this power of its IDF less in a bridge than in its own language. Translation
 # brings an IDF of its own; vectors of rare words are poor, so they get only half of theirs.
@@ -59,7 +58,8 @@ class Pool:
 
     def speaking(self, languages: Collection[str]) -> Array:
         """Which rows are in one of these languages."""
-        return np.array([lang in languages for lang, _ in self.texts], bool)
+        sizes = [part.stop - part.start for part in self.slices.values()]
+        return np.repeat([lang in languages for lang in self.slices], sizes)
 
     def table(self, lang: str) -> Table | None:
         return self.lexicon and self.lexicon.table(lang, self.pivot)
@@ -114,16 +114,12 @@ class Pool:
         return np.vstack([x - (x.sum(axis=0) + overall) / (len(x) + 1) for x in parts])
 
 
-def pool_of(
-    texts: Iterable[Text],
-    labelled: Collection[Text],
-    lexicon: Lexicon | None,
-    pivot: str,
-    checkpoint: Checkpoint | None,
-) -> Pool:
+def pool_of(chosen: Selection) -> Pool:
     """An unlabelled text with no known word is left out, so that it sways nothing."""
-    whole, blank = _analysed(tuple(sorted(set(texts))), lexicon, pivot, checkpoint)
-    return _without(whole, frozenset(text for text in blank if text not in labelled))
+    labelled = {text for text, _ in chosen.labelled}
+    texts = tuple(sorted({*labelled, *chosen.target}))
+    whole, blank = _analysed(texts, chosen.lexicon, chosen.pivot, chosen.checkpoint)
+    return _without(whole, frozenset(blank) - labelled)
 
 
 @lru_cache(1)

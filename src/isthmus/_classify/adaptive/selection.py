@@ -4,16 +4,33 @@ import heapq
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
 from isthmus._bridges import hub
 from isthmus._bridges.lexicon import Lexicon
+from isthmus._classify.training import Training, with_languages
 from isthmus._core.errors import Error, log
 from isthmus._core.records import Document
 from isthmus._text.language import main_languages
 
+Text = tuple[str, str]  # a language and a text
+
 # More of either costs time and memory, and no longer raises accuracy much.
-PER_LABEL = 2_000
-UNLABELLED = 5_000
+_PER_LABEL = 2_000
+_UNLABELLED = 5_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The `translated` languages meet in `pivot`. `reached` is None if any language may be."""
+
+    labelled: list[tuple[Text, str]]
+    target: list[Text]
+    checkpoint: hub.Checkpoint | None
+    lexicon: Lexicon | None
+    pivot: str
+    translated: set[str]
+    reached: list[str] | None
 
 
 def shuffle_key(text: str) -> int:
@@ -21,48 +38,78 @@ def shuffle_key(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
-def sample_by_label(documents: Iterable[Document]) -> list[Document]:
+def select(training: Training) -> Selection:
+    settings = training.settings
+    labelled = with_languages(_sample_by_label(training.stream()))
+    target = _sample(training.unlabelled)
+    checkpoint = hub.find(settings.encoder)
+    spoken = {each.lang for each in [*labelled, *target]}
+    lexicon = training.lexicon if settings.lexicon or "zh" in spoken or not target else None
+    pivot = _choose_pivot(labelled, target, lexicon)
+    translated = _translated_into(pivot, lexicon)
+    reached = _reached_languages(labelled, target, translated, checkpoint, settings.encoder)
+    labelled, target = (
+        [each for each in side if reached is None or each.lang in reached]
+        for side in (labelled, target)
+    )
+    if lost := sorted(set(training.labels) - {each.label for each in labelled}):
+        raise Error(
+            f"No example of the label {lost[0]!r} has words in a language that a bridge reaches. "
+            "Give it another example, or remove it."
+        )
+    return Selection(
+        [((str(each.lang), each.text), str(each.label)) for each in labelled],
+        [(str(each.lang), each.text) for each in target],
+        checkpoint,
+        lexicon,
+        pivot,
+        translated,
+        None if reached is None else sorted(reached),
+    )
+
+
+def _sample_by_label(documents: Iterable[Document]) -> list[Document]:
     kept: defaultdict[str | None, list[tuple[int, int, Document]]] = defaultdict(list)
     for number, document in enumerate(documents):
         heap = kept[document.label]
-        push = heapq.heappush if len(heap) < PER_LABEL else heapq.heappushpop
+        push = heapq.heappush if len(heap) < _PER_LABEL else heapq.heappushpop
         push(heap, (-shuffle_key(document.text), number, document))
     return [document for heap in kept.values() for _, _, document in heap]
 
 
-def sample(documents: list[Document]) -> list[Document]:
-    if len(documents) <= UNLABELLED:
+def _sample(documents: list[Document]) -> list[Document]:
+    if len(documents) <= _UNLABELLED:
         return documents
-    return heapq.nsmallest(UNLABELLED, documents, key=lambda document: shuffle_key(document.text))
+    return heapq.nsmallest(_UNLABELLED, documents, key=lambda document: shuffle_key(document.text))
 
 
-def translated_into(pivot: str, lexicon: Lexicon | None) -> set[str]:
+def _translated_into(pivot: str, lexicon: Lexicon | None) -> set[str]:
     """The languages that can meet in `pivot`."""
     tables = lexicon.tables if lexicon else {}
     return {pivot, *(source for source, target in tables if target == pivot)}
 
 
-def choose_pivot(
+def _choose_pivot(
     labelled: Sequence[Document], target: Sequence[Document], lexicon: Lexicon | None
 ) -> str:
     """The language that most of both sets translate into. English wins a tie, as it does best."""
     tallies = [Counter(str(each.lang) for each in side) for side in (labelled, target)]
 
     def merit(pivot: str) -> tuple[float, bool]:
-        reach = translated_into(pivot, lexicon)
+        reach = _translated_into(pivot, lexicon)
         known, unknown = (sum(x[lang] for lang in reach) / (x.total() or 1) for x in tallies)
         return known * (0.1 + unknown), pivot == "en"
 
     return max(sorted({"en", *tallies[0], *tallies[1]}), key=merit)
 
 
-def reached_languages(
+def _reached_languages(
     labelled: Sequence[Document],
     target: Sequence[Document],
     translated: Collection[str],
     checkpoint: hub.Checkpoint | None,
     encoder: str | None,
-) -> set[str]:
+) -> set[str] | None:
     """The languages that can take part. Refuses a target of which no main language can."""
     own, wanted = (main_languages([each.lang for each in side]) for side in (labelled, target))
     if checkpoint:
@@ -72,12 +119,7 @@ def reached_languages(
                 f"The multilingual model was not trained on {', '.join(sorted(odd))}, so expect "
                 "poor answers. A lexicon (--lexicon) or another --encoder would help."
             )
-        return {
-            *own,
-            *wanted,
-            *translated,
-            *(spoken or (str(x.lang) for x in [*labelled, *target])),
-        }
+        return {*own, *wanted, *translated, *spoken} if spoken else None
 
     if hub.chosen(encoder) == hub.NO_ENCODER:
         cause, remedy = "switched off", 'Use an encoder other than "none".'
