@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from isthmus import Classifier, Document, Error
@@ -48,3 +50,13 @@ def test_one_aspect_is_too_few(flood):
     flood.import_labels("flood", [{"document": "e1", "aspect": "rescue"}])
     with pytest.raises(Error, match="labels for two aspects"):
         flood.suggest("flood")
+
+
+def test_an_answer_that_fits_no_label_is_none_of_these(labelled):
+    class Doubtful(Classifier):
+        def predict(self, documents, *, allow_none):
+            answers = super().predict(documents)
+            return [replace(a, label=None) if allow_none else a for a in answers]
+
+    passages = labelled.suggest("flood", classifier=Doubtful(), allow_none=True)
+    assert {p.aspect for p in passages if p.by == "model"} == {"none of these"}

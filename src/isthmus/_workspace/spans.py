@@ -1,6 +1,7 @@
 """Read a labelling from rows that name a document, characters in it, and an aspect."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache, partial
 from sqlite3 import Connection
 from typing import Any
 
@@ -13,12 +14,14 @@ from isthmus._workspace.records import Span
 from isthmus._workspace.wording import counted
 
 Row = Mapping[str, Any]
+Namesakes = list[tuple[int, str | None, str]]  # number, source and text of documents with one id
 
 
 def read_spans(db: Connection, rows: Iterable[Row]) -> Labelling:
     """Rows with no aspect are passed over, and so are a model's: a suggestion is no label."""
     labelling: dict[Anchor, str] = {}
     spelling, suggested = Spellings(), 0
+    namesakes = lru_cache(1)(partial(_namesakes, db))  # a long document has many rows in a run
     for position, row in enumerate(rows, 1):
         cells = _cells(row)
         aspect = spelling(cells.get("aspect") or cells.get("label"))
@@ -28,7 +31,9 @@ def read_spans(db: Connection, rows: Iterable[Row]) -> Labelling:
             suggested += 1
             continue
         try:
-            if labelling.setdefault(_anchor(db, cells), aspect) != aspect:
+            document = cells.get("document") or cells.get("id") or _document_of(db, cells)
+            anchor = _anchor(document, namesakes(document), cells)
+            if labelling.setdefault(anchor, aspect) != aspect:
                 raise Error("an earlier row gives the same text another aspect. Keep one of them.")
         except Error as error:
             raise Error(f"No label was read, because of row {position}: {error}") from None
@@ -55,12 +60,15 @@ def _cells(row: Row) -> dict[str, str]:
     }
 
 
-def _anchor(db: Connection, cells: Mapping[str, str]) -> Anchor:
-    document = cells.get("document") or cells.get("id") or _document_of(db, cells.get("text", ""))
+def _namesakes(db: Connection, document: str) -> Namesakes:
     query = "SELECT number, source, text FROM documents WHERE id = ?"
     namesakes = db.execute(query, (document,)).fetchall()
     if not namesakes:
         raise Error(f"the workspace has no document {document!r}. Add it, or correct the id.")
+    return namesakes
+
+
+def _anchor(document: str, namesakes: Namesakes, cells: Mapping[str, str]) -> Anchor:
     fits = {
         Anchor(number, *span): source
         for number, source, text in namesakes
@@ -80,9 +88,9 @@ def _anchor(db: Connection, cells: Mapping[str, str]) -> Anchor:
     return chosen[0]
 
 
-def _document_of(db: Connection, text: str) -> str:
+def _document_of(db: Connection, cells: Mapping[str, str]) -> str:
     query = "SELECT id FROM documents WHERE digest = ?"
-    if row := db.execute(query, (digest_of(text),)).fetchone():
+    if row := db.execute(query, (digest_of(cells.get("text", "")),)).fetchone():
         return row[0]
     raise Error("it names no document. Give the document's id in a column 'document'.")
 
