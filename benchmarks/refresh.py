@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.tasks import NONE, rows
 from isthmus import Document, Workspace
 from isthmus._web.app import labelling_app
-from isthmus._web.listening import address, listen, server
+from isthmus._web.listening import address, listen, run
 
 EACH_LANGUAGE = 2_000
 FIRST_LABELS, TIMED_LABELS = 24, 20
@@ -39,7 +39,7 @@ def measure(client: httpx.Client, labels: dict[str, str | None]) -> None:
         return client.post(path, json={"topic": "all", **body}).raise_for_status().json()
 
     def refreshed(**wanted: object) -> None:
-        while not post("/view", reader="en", wait=0.5, **wanted)["settled"]:
+        while not post("/view", reader="en", wait=1, **wanted)["settled"]:
             pass
 
     page = [id for ids in post("/listing").values() for id in ids[:PAGE]]
@@ -72,8 +72,8 @@ def main() -> None:
         gold = {document.id: document.label for document in given}
         labels = {passage.id: gold[passage.document] for passage in workspace.passages("all")}
         print(f"{len(labels):,} passages")
-        app = server(labelling_app(workspace))
-        threading.Thread(target=app.run, args=[[listener]], daemon=True).start()
+        app = labelling_app(workspace)
+        threading.Thread(target=run, args=(app, listener), daemon=True).start()
         with httpx.Client(base_url=f"{address(listener)}/api", timeout=None) as client:
             measure(client, labels)
 

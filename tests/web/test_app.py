@@ -59,5 +59,11 @@ def test_a_bad_request_gets_its_cause_and_changes_nothing(client, workspace):
     assert workspace.topics() == before
 
 
+def test_a_topic_that_finds_nothing_has_an_empty_queue(client, workspace):
+    workspace.set_topic("nothing", query="zzqq")
+    view = client.post("/view", json={"topic": "nothing", "ids": [], "reader": "en", "passed": []})
+    assert (view.json()["size"], view.json()["queue"]) == (0, [])
+
+
 def test_the_routes_are_not_published(client):
     assert client.get(client.base_url.join("/openapi.json")).status_code == 404

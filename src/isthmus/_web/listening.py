@@ -1,6 +1,7 @@
 """Take a port, and serve on it until interrupted."""
 
 import errno
+import gc
 import re
 import socket
 from contextlib import suppress
@@ -12,6 +13,9 @@ from isthmus._core.errors import Error
 from isthmus._web.guard import is_loopback
 
 _GRACE_SECONDS = 3  # for requests under way when the server is told to stop
+# New objects between garbage collections. A refresh makes thousands that last until the next, and
+# at Python's default the collector took a quarter of its time. More lets cycles lie for longer.
+_COLLECT_AFTER = 100_000
 
 
 def listen(host: str, port: int, token: str | None) -> socket.socket:
@@ -51,5 +55,6 @@ def server(app: FastAPI) -> uvicorn.Server:
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
+    gc.set_threshold(_COLLECT_AFTER)
     with suppress(KeyboardInterrupt):
         server(app).run([listener])

@@ -33,6 +33,8 @@ def by_meaning(passages: Sequence[Passage], encodings: Array) -> Rows:
 
 def by_wording(passages: Sequence[Passage], lexicon: Lexicon) -> Rows:
     """TF-IDF, in one language as far as the lexicon reaches. It needs no encoder."""
+    if not passages:
+        return np.zeros((0, 0))
     languages = sorted({passage.lang for passage in passages})
     pivot = max(languages, key=lambda to: sum(bool(lexicon.table(x, to)) for x in languages))
     blocks, columns = [], []

@@ -8,7 +8,7 @@ import { fail } from "./notices.js";
 import { link, readPlace } from "./place.js";
 import { changed, inQueue, languages, pageIds, reader, state } from "./state.js";
 
-const WAIT_SECONDS = 0.5; // for fresh suggestions, before the server answers with what it has
+const WAIT_SECONDS = 1; // for fresh suggestions, before the server answers with what it has
 const POLL_MILLISECONDS = 1000;
 const BY = { labelled: "person", suggested: "model" };
 

@@ -11,24 +11,21 @@ import { counted, languageName } from "./wording.js";
 export function queue() {
   const passage = currentCard();
   if (!passage) return finished();
+  const accept = button("Accept suggestion", "a", acceptCurrent, ".primary");
+  accept.disabled = passage.by !== "model";
+  const why = " · Labelling this one should teach the model most";
   return h(
     "div.queue",
     null,
     h(
-      "p.soft",
+      "header",
       null,
-      h("b", null, languageName(passage.lang)),
-      " · The passage whose label should teach the model most",
-    ),
-    card(passage.id),
-    h(
-      "div.actions",
-      null,
+      h("p.soft", null, h("b", null, languageName(passage.lang)), why),
       button("Undo", "u", undo),
       button("Skip", "s", skip),
-      passage.by === "model" &&
-        button(`Accept “${passage.aspect}”`, "a", acceptCurrent, ".primary"),
+      accept,
     ),
+    card(passage.id),
   );
 }
 
@@ -51,6 +48,7 @@ function finished() {
         ? `You skipped ${counted(skipped, "passage")}.`
         : "Export the topic, or widen its query.",
     ),
+    state.undo.length > 0 && button("Undo", "u", undo),
     skipped > 0 && button("Show them again", null, again),
   );
 }
