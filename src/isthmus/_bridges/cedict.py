@@ -19,7 +19,8 @@ _SENSE_DECAY = 0.8  # each later sense of an entry counts this much of the one b
 _PROPER_NAME = 0.3  # beside a common word written alike, the name is the rarer reading
 
 _ENTRY = re.compile(rf"^\S+ (\S*[{HAN}]\S*) \[(.)[^\]\n]*\] /(.+)/", re.MULTILINE)
-_ASIDE = re.compile(r"\([^()/\n]*\)|\b(?:sb|sth|lit|fig|esp|etc|e\.g|i\.e|oneself|one's)\b\.?")
+_ASIDE = re.compile(r"\([^()/\n]*\)")
+_PLACEHOLDER = re.compile(r"([ /])(?:sb|sth|lit|fig|esp|etc|e\.g|i\.e|oneself|one's)\b\.?")
 _NO_MEANING = re.compile(rf"[{HAN}\[]|^(?:surname|Kangxi|classifier for)")
 
 
@@ -43,11 +44,11 @@ def dictionary() -> Lexicon:
 
 
 def _senses(text: str) -> Iterator[tuple[str, str, float]]:
-    for headword, initial, senses in _ENTRY.findall(_ASIDE.sub("", text)):
+    for headword, initial, senses in _ENTRY.findall(_PLACEHOLDER.sub(r"\1", _ASIDE.sub("", text))):
         weight = _PROPER_NAME if initial.isupper() else 1.0
         for sense in senses.replace(";", "/").split("/"):
             # After a comma comes an explanation: "Yao Bin, PRC champion ice skater".
-            meaning = sense.partition(", ")[0].strip().removeprefix("to ")
+            meaning = sense.partition(", ")[0].strip().replace("  ", " ").removeprefix("to ")
             if meaning and not _NO_MEANING.search(meaning):
                 yield headword, meaning, weight
                 weight *= _SENSE_DECAY

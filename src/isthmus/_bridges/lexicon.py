@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy import sparse
 from isthmus._core.archive import State, read_archive, write_archive
 from isthmus._core.arrays import Array, Sparse, row_shares
 from isthmus._core.atomic import StrPath
-from isthmus._text.counts import columns_of, count
+from isthmus._text.counts import columns_of, count, one_each
 from isthmus._text.scripts import HAN, KANA, SOUTHEAST_ASIAN
 
 FORMAT_VERSION = 1
@@ -38,7 +39,7 @@ class Table:
     def rows(self) -> dict[str, int]:
         """The row of each source that has a translation."""
         filled = np.diff(self.probabilities.indptr).tolist()
-        return {term: row for row, term in enumerate(self.sources) if filled[row]}
+        return dict(compress(zip(self.sources, range(len(filled)), strict=True), filled))
 
     def matrix(self, vocabulary: Sequence[str]) -> tuple[list[str], Sparse]:
         """The terms that `vocabulary` translates to, and the matrix that translates its counts.
@@ -58,17 +59,18 @@ class Table:
         translated = sparse.csr_array((shares, (rows, columns)), shape=shape) @ self.probabilities
         used = np.unique(translated.indices)
         names, passed = count(passing)
-        targets, merge = count([term] for term in [*(self.targets[j] for j in used), *names])
+        targets, merge = one_each([*(self.targets[j] for j in used.tolist()), *names])
         return targets, sparse.hstack([translated[:, used], passed], format="csr") @ merge
 
     def parts(self, term: str) -> list[str]:
         """The term if the table has it, else the longest known pieces of an unspaced word."""
         if term in self.rows:
             return [term]
-        found, start = [], 0 if _UNSPACED.fullmatch(term) else len(term)
+        found, start, rows = [], 0 if _UNSPACED.fullmatch(term) else len(term), self.rows
         while start < len(term):
-            pieces = (term[start : start + size] for size in range(_LONGEST_PART, 0, -1))
-            part = next((piece for piece in pieces if piece in self.rows), "")
+            part = term[start : start + _LONGEST_PART]
+            while part and part not in rows:
+                part = part[:-1]
             found += [part] if part else []
             start += len(part) or 1
         return found
@@ -178,4 +180,4 @@ def _mean(tables: Sequence[Table]) -> Table:
 
 
 def _merge(vocabularies: Iterable[list[str]]) -> tuple[list[str], Sparse]:
-    return count([term] for vocabulary in vocabularies for term in vocabulary)
+    return one_each([term for vocabulary in vocabularies for term in vocabulary])

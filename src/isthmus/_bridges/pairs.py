@@ -6,8 +6,8 @@ import numpy as np
 
 from isthmus._bridges.lexicon import Lexicon, Table
 from isthmus._core.arrays import Sparse, row_shares, scale_rows
-from isthmus._text.analyzer import stems, words
-from isthmus._text.counts import count
+from isthmus._text.analyzer import stems, words_of_each
+from isthmus._text.counts import count, one_each
 
 
 def from_pairs(
@@ -53,13 +53,13 @@ def stem_counts(
 ) -> tuple[list[str], Sparse, dict[str, str]]:
     """Counts of words as counts of terms, with the commonest spelling of each stem."""
     stemmed = stems(vocabulary, lang)
-    terms, merge = count([stem] for stem in stemmed)
+    terms, merge = one_each(stemmed)
     order = np.argsort(counts.sum(axis=0), kind="stable").tolist()
     commonest = {stemmed[i]: vocabulary[i] for i in order}
     return terms, counts @ merge, {term: word for term, word in commonest.items() if term != word}
 
 
 def _count_words(texts: Sequence[str], lang: str) -> tuple[list[str], Sparse]:
-    distinct, repeats = count([text] for text in texts)
-    vocabulary, counts = count(words(text, lang) for text in distinct)
+    distinct, repeats = one_each(texts)
+    vocabulary, counts = count(words_of_each(distinct, lang))
     return vocabulary, repeats @ counts

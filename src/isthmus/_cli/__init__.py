@@ -1,6 +1,7 @@
 """The command line. A command's file imports the layers below only once the command runs."""
 
 import errno
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -22,6 +23,10 @@ _COMMANDS = (
     "replicate",
 )
 
+# Allocations. Counting words makes millions of small lists and no cycles; at Python's default, the
+# collector takes a fifth of the time.
+_COLLECT_EVERY = 100_000
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -35,6 +40,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from isthmus._cli.terminal import messages
 
+        gc.set_threshold(_COLLECT_EVERY)
         try:
             with messages():
                 return super().invoke(ctx)

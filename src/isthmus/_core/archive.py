@@ -48,7 +48,7 @@ def write_archive(path: StrPath, kind: str, version: int, state: Mapping[str, An
 
         header = {"format": f"isthmus-{kind}", "version": version, "made_by": __version__}
         text = json.dumps({**header, "state": state}, default=store, ensure_ascii=False)
-        archive.writestr(_member(_HEADER), text)
+        archive.writestr(_member(_HEADER), text, compresslevel=1)
 
 
 def read_archive(path: StrPath, kind: str, version: int, build: Callable[[State], T]) -> T:
@@ -76,7 +76,8 @@ def read_archive(path: StrPath, kind: str, version: int, build: Callable[[State]
 
 def _member(name: str) -> zipfile.ZipInfo:
     member = zipfile.ZipInfo(name)
-    member.compress_type = zipfile.ZIP_DEFLATED
+    # Weights hardly shrink, and packing them is slow.
+    member.compress_type = zipfile.ZIP_DEFLATED if name == _HEADER else zipfile.ZIP_STORED
     return member
 
 

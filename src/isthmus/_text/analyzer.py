@@ -7,7 +7,7 @@ names and numbers meet their twins in English text.
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import filterfalse
 from typing import NamedTuple
@@ -47,6 +47,16 @@ def words(text: str, lang: str | None) -> list[str]:
     """The words of a text, as a bag."""
     unspaced, spaced = _words(text, lang)
     return unspaced + spaced
+
+
+def words_of_each(texts: Sequence[str], lang: str | None) -> Iterator[list[str]]:
+    """The same for a dictionary's many headwords, where calling the segmenter is the cost."""
+    runs, cut = _segmenter(lang)
+    unspaced = list(filter(runs.fullmatch, texts))
+    lines = dict(zip(unspaced, " ".join(cut("\n".join(unspaced))).split("\n"), strict=False))
+    dropped = _dropped(lang).__contains__
+    for text in texts:
+        yield [*filterfalse(dropped, lines[text].split())] if text in lines else words(text, lang)
 
 
 def tokens(text: str, lang: str | None) -> list[Token]:

@@ -22,6 +22,13 @@ def count(bags: Iterable[Sequence[str]]) -> tuple[list[str], Sparse]:
     return list(columns), _matrix(np.array(found, np.int32), np.array(ends), len(columns))
 
 
+def one_each(terms: Sequence[str]) -> tuple[list[str], Sparse]:
+    """`count` for bags of one term. Multiplying by it merges the columns of equal terms."""
+    columns = columns_of(dict.fromkeys(terms))
+    found = np.fromiter(map(columns.__getitem__, terms), np.int32, len(terms))
+    return list(columns), _matrix(found, np.arange(len(terms) + 1), len(columns))
+
+
 def count_known(bags: Iterable[Sequence[str]], columns: Mapping[str, int]) -> Sparse:
     """Counts in the given columns. Other terms are left out."""
     held = list(bags)

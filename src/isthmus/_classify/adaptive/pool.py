@@ -21,7 +21,7 @@ from isthmus._classify.coverage import coverage
 from isthmus._classify.translation import translator
 from isthmus._core.arrays import Array, Sparse, reciprocal, scale_rows
 from isthmus._core.progress import step
-from isthmus._text.counts import count, inverse_frequency
+from isthmus._text.counts import inverse_frequency, one_each
 
 # A word counts for this power of its IDF less in a bridge than in its own language. Translation
 # brings an IDF of its own; vectors of rare words are poor, so they get only half of theirs.
@@ -88,7 +88,7 @@ class Pool:
             else ([], sparse.csr_array((len(each.terms), 0)))
             for lang, each in self.wordings.items()
         ]
-        terms, merge = count([term] for targets, _ in parts for term in targets)
+        terms, merge = one_each([term for targets, _ in parts for term in targets])
         ends = np.cumsum([0, *(len(targets) for targets, _ in parts)])
         into = [matrix @ merge[ends[i] : ends[i + 1]] for i, (_, matrix) in enumerate(parts)]
         pairs = list(zip(self.wordings.values(), into, strict=True))
