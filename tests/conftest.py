@@ -49,3 +49,13 @@ def cli():
         return CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def offline(monkeypatch):
+    """A machine with no network, on which the model was never downloaded."""
+    from isthmus._bridges import hub
+
+    monkeypatch.setattr(hub, "_cached", lambda revision: None)
+    monkeypatch.setattr(hub, "_download", lambda: None)
+    hub.relocate.cache_clear()

@@ -12,6 +12,8 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.classify import compare
 from benchmarks.tasks import Task, classification_tasks
+from isthmus._bridges import hub
+from isthmus._core.arrays import unit_rows
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -25,6 +27,11 @@ def model():
 
 def encode(texts: list[str]) -> np.ndarray:
     return model().encode(texts, normalize_embeddings=True, show_progress_bar=False)
+
+
+def with_our_encoder(texts: list[str]) -> np.ndarray:
+    """The same vectors, from Isthmus's cache, and with no torch."""
+    return unit_rows(hub.locate(MODEL).encoder.encode(texts))
 
 
 def peer_answers(task: Task, encode=encode) -> list[str]:

@@ -20,7 +20,7 @@ from isthmus._core.progress import step
 if TYPE_CHECKING:
     from isthmus._bridges.bert import Bert
 
-WINDOW = 128  # the most tokens of a text that the model was trained to read
+_WINDOW = 128  # the most tokens of a text that the model was trained to read
 
 _CHARACTERS_A_TOKEN = 12  # more than any text has, so cutting there first loses nothing
 _BATCH_TOKENS = 1024  # larger batches fall out of the processor's cache
@@ -29,14 +29,14 @@ _CACHED_VECTORS = 300_000  # about 600 MB; the oldest make way
 
 
 class Encoder:
-    def __init__(self, identity: str, compute: Callable[[list[str], int], Array]) -> None:
+    def __init__(self, identity: str, compute: Callable[[list[str]], Array]) -> None:
         self._identity = identity
         self._compute = compute
 
-    def encode(self, texts: Sequence[str], window: int = WINDOW) -> Array:
-        """One row a text, from its first `window` tokens. It does not depend on the other texts."""
-        heads = [head(text, window) for text in texts]
-        keys = {text: self._key(text, window) for text in heads}
+    def encode(self, texts: Sequence[str]) -> Array:
+        """One row a text, from its first tokens. It does not depend on the other texts."""
+        heads = [_head(text) for text in texts]
+        keys = {text: self._key(text) for text in heads}
         known: dict[bytes, bytes] = {}
         with suppress(sqlite3.Error, OSError), _store() as store:
             for key in keys.values():
@@ -45,31 +45,31 @@ class Encoder:
         with step("Encoding", len(missing)) as advance:
             for start in range(0, len(missing), _SAVE_EVERY):
                 batch = missing[start : start + _SAVE_EVERY]
-                vectors = self._compute(batch, window).astype("<f4")
+                vectors = self._compute(batch).astype("<f4")
                 new = {keys[text]: row.tobytes() for text, row in zip(batch, vectors, strict=True)}
                 _remember(new)
                 known.update(new)
                 advance(len(batch))
         return np.array([np.frombuffer(known[keys[text]], "<f4") for text in heads])
 
-    def _key(self, text: str, window: int) -> bytes:
+    def _key(self, text: str) -> bytes:
         return hashlib.blake2b(
-            f"{self._identity} {window} {text}".encode(), digest_size=16
+            f"{self._identity} {_WINDOW} {text}".encode(), digest_size=16
         ).digest()
 
 
-def head(text: str, window: int = WINDOW) -> str:
+def _head(text: str) -> str:
     """As much of a text as the encoder could read."""
-    return " ".join(text.split(maxsplit=window)[:window])[: window * _CHARACTERS_A_TOKEN]
+    return " ".join(text.split(maxsplit=_WINDOW)[:_WINDOW])[: _WINDOW * _CHARACTERS_A_TOKEN]
 
 
-def token_ids(folder: Path, texts: Sequence[str], window: int) -> list[list[int]]:
-    encodings = tokenizer(folder).encode_batch_fast([head(text, window) for text in texts])
-    return [ids[:-1][: window - 1] + ids[-1:] for ids in (encoding.ids for encoding in encodings)]
+def token_ids(folder: Path, texts: Sequence[str]) -> list[list[int]]:
+    encodings = tokenizer(folder).encode_batch_fast([_head(text) for text in texts])
+    return [ids[:-1][: _WINDOW - 1] + ids[-1:] for ids in (encoding.ids for encoding in encodings)]
 
 
-def encode_with_onnx(folder: Path, texts: list[str], window: int) -> Array:
-    ids = token_ids(folder, texts, window)
+def encode_with_onnx(folder: Path, texts: list[str]) -> Array:
+    ids = token_ids(folder, texts)
     vectors: dict[int, Array] = {}
     by_length = sorted(range(len(ids)), key=lambda row: len(ids[row]))
     for length, group in groupby(by_length, key=lambda row: len(ids[row])):
@@ -80,9 +80,9 @@ def encode_with_onnx(folder: Path, texts: list[str], window: int) -> Array:
     return np.array([vectors[row] for row in range(len(ids))])
 
 
-def encode_with_torch(name: str, texts: list[str], window: int) -> Array:
+def encode_with_torch(name: str, texts: list[str]) -> Array:
     model = _sentence_transformer(name)
-    model.max_seq_length = window
+    model.max_seq_length = min(model.max_seq_length or _WINDOW, _WINDOW)
     return model.encode(texts, show_progress_bar=False)
 
 

@@ -76,9 +76,9 @@ class Checkpoint:
 
     def tokens(self, texts: list[str]) -> list[int]:
         """How many tokens the encoder reads of each text."""
-        from isthmus._bridges.encoder import WINDOW, token_ids
+        from isthmus._bridges.encoder import token_ids
 
-        return [len(ids) for ids in token_ids(self.folder, texts, WINDOW)]
+        return [len(ids) for ids in token_ids(self.folder, texts)]
 
     def description(self) -> dict[str, Any]:
         """What a saved model records. A folder outside the hub's cache has no revision."""

@@ -75,7 +75,7 @@ def require_two(labels: Sequence[str]) -> None:
     if not labels:
         raise Error(
             "No document has both a text and a label. Give the labelled set a `label` column, "
-            "or name the column that holds its labels."
+            "or name the column that holds them. In Python, pass a list of them as labels=."
         )
     if len(labels) == 1:
         raise Error(f"The only label is {labels[0]!r}. Add examples of a second label.")

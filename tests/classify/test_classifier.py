@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+from isthmus import Classifier, Document, Error
+
+TEXTS, LABELS = ["team goal match", "bank loan stock"], ["sport", "money"]
+TARGET = ["球队进球", "银行贷款"]
+
+
+@pytest.fixture
+def classifier(small_lexicon):
+    return Classifier(lexicon=small_lexicon)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"labelled": TEXTS, "labels": LABELS},
+        {"labelled": np.array(TEXTS), "labels": np.array(LABELS)},
+        {"labelled": list(zip(TEXTS, LABELS, strict=True))},
+        {"labelled": [{"text": x, "label": y} for x, y in zip(TEXTS, LABELS, strict=True)]},
+        {"labelled": [Document(x, label=y) for x, y in zip(TEXTS, LABELS, strict=True)]},
+    ],
+)
+def test_documents_may_come_in_any_plain_form(classifier, arguments):
+    answers = classifier.fit(**arguments, unlabelled=iter(TARGET)).predict(TARGET)
+    assert [each.label for each in answers] == LABELS
+    assert sum(answers[0].scores.values()) == pytest.approx(1, abs=1e-3)
+    assert answers[0].confidence == answers[0].scores["sport"]
+
+
+def test_a_row_with_no_label_is_unlabelled_text_and_spellings_merge(classifier):
+    labelled = [*zip(TEXTS, LABELS, strict=True), ("coach", "Sport "), ("比赛", ""), (" ", "x")]
+    summary = classifier.fit(labelled, TARGET).summary
+    assert summary["labels"] == {"money": 1, "sport": 2}
+    assert (summary["without_label"], summary["unlabelled"]) == (1, 3)
+
+
+def test_every_row_is_answered_in_order(classifier):
+    classifier.fit(TEXTS, TARGET, labels=LABELS)
+    documents = [Document("银行", id="7"), None, Document("", problem="line 3: broken"), "…"]
+    answers = classifier.predict(documents)
+    assert [(each.id, each.label, each.reason) for each in answers] == [
+        ("7", "money", None),
+        (None, None, "the text is empty"),
+        (None, None, "line 3: broken"),
+        (None, None, "the text has no words"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda c: c.fit(TEXTS, labels=["a", "a"]), "second label"),
+        (lambda c: c.fit(TEXTS, LABELS), "labels="),
+        (lambda c: c.fit(TEXTS, labels=["a"]), "2 texts and 1 labels"),
+        (lambda c: c.fit("train.csv"), "isthmus.read"),
+        (lambda c: c.fit([3]), "no document"),
+        (lambda c: c.fit([("text", n) for n in range(1001)]), "limit of 1,000 labels"),
+        (lambda c: c.predict(TARGET), "not learned yet"),
+        (lambda c: Classifier(method="best"), "Choose one of"),
+        (lambda c: Classifier.load("missing.model"), "Check the path"),
+    ],
+)
+def test_a_mistake_is_named(classifier, mistake, message):
+    with pytest.raises(Error, match=message):
+        mistake(classifier)
