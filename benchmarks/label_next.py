@@ -38,11 +38,6 @@ def least_margin(pool: Sequence[Assignment], vectors: Rows, draw: random.Random)
     return sorted(margins, key=margins.get)[:BETWEEN_FITS] or at_random(pool, vectors, draw)
 
 
-def coverage(pool: Sequence[Assignment], vectors: Rows, draw: random.Random) -> list[int]:
-    """The queue without the model's doubt."""
-    return label_next([replace(each, scores={}) for each in pool], vectors, BETWEEN_FITS)
-
-
 def queue(pool: Sequence[Assignment], vectors: Rows, draw: random.Random) -> list[int]:
     return label_next(pool, vectors, BETWEEN_FITS)
 
@@ -50,7 +45,6 @@ def queue(pool: Sequence[Assignment], vectors: Rows, draw: random.Random) -> lis
 STRATEGIES: dict[str, Strategy] = {
     "random": at_random,
     "least margin": least_margin,
-    "coverage": coverage,
     "label next": queue,
 }
 
@@ -76,7 +70,7 @@ def run(folder: Path, strategy: Strategy, seed: int) -> Iterator[float]:
             at = offered[pick]
             passages[at] = replace(passages[at], aspect=gold[at], by="person")
         # Strategies that read no suggestions are spared the fits in between.
-        if can_learn(passages) and (labels in POINTS or strategy in (least_margin, queue)):
+        if can_learn(passages) and (labels in POINTS or strategy is least_margin):
             shown = suggest(passages, Classifier(), allow_none=False)
         else:
             shown = passages
@@ -87,7 +81,7 @@ def run(folder: Path, strategy: Strategy, seed: int) -> Iterator[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=10)
     arguments = parser.parse_args()
     topics = sorted((arguments.data / "aspects").iterdir())
     curves = defaultdict(list)

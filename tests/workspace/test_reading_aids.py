@@ -24,11 +24,6 @@ def test_the_queue_visits_each_unlabelled_cluster_the_largest_first():
     assert [clusters[at] for at in label_next(passages, rows, 1, {"6"})] == [1]
 
 
-def test_the_queue_prefers_doubt():
-    sure, torn = {"a": 0.9, "b": 0.1}, {"a": 0.55, "b": 0.45}
-    assert label_next([passage(scores=sure), passage(scores=torn)], np.eye(2), 1) == [1]
-
-
 def test_the_queue_starts_with_the_language_that_has_fewer_labels_and_ends_with_the_passages():
     passages = [passage(aspect="a", by="person"), passage(), passage(), passage(lang="zh")]
     assert label_next(passages, np.eye(4), 9) == [3, 1, 2]

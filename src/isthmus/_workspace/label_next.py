@@ -1,8 +1,11 @@
-"""Which passages to label next: those that stand for the most passages that are still in doubt."""
+"""Which passages to label next: those most like the passages that no label is like yet.
+
+This is greedy facility location. It reads no suggestions: with few labels the model's doubt is
+itself unreliable, and choosing by it taught the model less.
+"""
 
 from collections import Counter
 from collections.abc import Container, Sequence
-from heapq import nlargest
 
 import numpy as np
 
@@ -20,7 +23,6 @@ def label_next(
     done = np.array([passage.by == "person" or passage.id in passed for passage in passages], bool)
     labelled, pool = np.flatnonzero(done).tolist(), np.flatnonzero(~done).tolist()
     pool = pool[:: len(pool) // _SAMPLE + 1]
-    doubt = np.array([_doubt(passages[at]) for at in pool], np.float32)
     languages = np.array([passages[at].lang for at in pool])
     alike = likeness(rows, pool, pool)
     covered = likeness(rows, pool, labelled).max(axis=1, initial=0)
@@ -30,15 +32,9 @@ def label_next(
     free = np.ones(len(pool), bool)
     while len(chosen) < count and free.any():
         lang = min(set(languages[free]), key=lambda x: (x not in leading, turns[x], x))
-        gains = np.maximum(alike - covered, 0) @ doubt
+        gains = np.maximum(alike - covered, 0).sum(axis=1)
         best = int(np.where(free & (languages == lang), gains, -1).argmax())
         chosen.append(pool[best])
         covered, free[best] = np.maximum(covered, alike[best]), False
         turns[lang] += 1
     return chosen
-
-
-def _doubt(passage: Assignment) -> float:
-    """One less the margin between the two likeliest aspects."""
-    first, second = nlargest(2, [*passage.scores.values(), 0, 0])
-    return 1 - (first - second)
