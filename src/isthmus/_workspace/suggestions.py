@@ -1,6 +1,7 @@
 """Sort the rest of a topic's passages by the labels that it has."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from isthmus._classify.classifier import Classifier
 from isthmus._core.errors import Error
@@ -31,7 +32,7 @@ def suggest(
 def _answered(passage: Assignment, answer: Prediction) -> Assignment:
     # An answer with scores but no label says that no aspect fits.
     aspect = answer.label or (NONE if answer.scores else None)
-    choice = {
+    choice: dict[str, Any] = {
         "aspect": aspect,
         "by": "model" if aspect else None,
         "confidence": answer.confidence,
