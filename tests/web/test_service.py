@@ -24,7 +24,7 @@ def documents(examples):
     return [
         *given,
         {"id": 7, "text": "The team won the match.", "lang": "EN-gb", "label": "ignored"},
-        {"id": "empty", "text": ""},
+        {"id": 1.5, "text": ""},
         {"id": "null", "text": None},
         {"id": "broken \ud800", "text": "股市\ud800上涨\0"},
     ]

@@ -11,7 +11,7 @@ from isthmus._core.errors import Error
 from isthmus._core.limits import REQUEST_BYTES, REQUEST_DOCUMENTS
 from isthmus._core.records import Document, prediction_row
 from isthmus._core.version import __version__
-from isthmus._formats import page_text
+from isthmus._formats import as_text, page_text
 from isthmus._web.guard import Guard, refusal
 from isthmus._web.refusals import HANDLERS
 from isthmus._web.sizes import SizeLimit
@@ -22,7 +22,7 @@ _ROUTES = "POST /v1/predict, GET /v1/model, GET /health and GET /openapi.json"
 class Input(BaseModel):
     """Give `text` or `html`. The language is detected unless `lang` is given."""
 
-    id: str | int | None = None
+    id: str | int | float | None = None
     text: str | None = None
     html: str | None = None
     lang: str | None = None
@@ -34,7 +34,7 @@ class Input(BaseModel):
         return self
 
     def document(self) -> Document:
-        name = None if self.id is None else str(self.id)
+        name = None if self.id is None else as_text(self.id)
         try:
             text = page_text(self.html) if self.html else self.text
         except Error as error:

@@ -13,7 +13,7 @@ from isthmus._workspace.likeness import Rows, likeness
 from isthmus._workspace.records import Assignment
 from isthmus._workspace.shares import leading_languages
 
-_SAMPLE = 800  # passages weighed against each other: time grows as the square
+_SAMPLE = 600  # passages weighed against each other: time grows as the square
 
 
 def label_next(

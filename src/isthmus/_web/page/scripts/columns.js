@@ -25,6 +25,7 @@ function column(list, position) {
 function pager(list, position) {
   const [start, total] = [pageStart(list), list.ids.length];
   if (total <= PAGE) return h("span.soft", null, counted(total, "passage"));
+  const isCut = !state.view || total === state.view.topic.top;
   const end = Math.min(start + PAGE, total);
   const turn = (steps, sign, name, disabled) =>
     h(
@@ -35,7 +36,7 @@ function pager(list, position) {
   return h(
     "span.pager.soft",
     null,
-    `${number(start + 1)}–${number(end)} of ${state.place.topic ? "" : "the best "}${number(total)}`,
+    `${number(start + 1)}–${number(end)} of ${isCut ? "the top " : ""}${number(total)}`,
     turn(-1, "‹", "Previous page", start === 0),
     turn(1, "›", "Next page", end === total),
   );
