@@ -27,9 +27,10 @@ WITHOUT = {
     "centred on the plain mean": [patch.object(centring, "_DENSITY_POWER", 0)],
     "without the regression": [patch.object(adaptation, "REGRESSION", 0)],
     "without the neighbours": [patch.object(adaptation, "_NEIGHBOURS", 0)],
+    "without shared words": [patch.object(adaptation, "_WORDS", 0)],
     "without the class shares": [patch.object(adaptation, "_SHARES", 0)],
-    "without any of those three": [
-        patch.object(adaptation, name, 0) for name in ("REGRESSION", "_NEIGHBOURS", "_SHARES")
+    "without any of those four": [
+        patch.multiple(adaptation, REGRESSION=0, _NEIGHBOURS=0, _WORDS=0, _SHARES=0)
     ],
 }
 

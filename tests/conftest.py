@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -10,6 +11,22 @@ from isthmus._cli import main
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-snapshots", action="store_true", help="rewrite generated files")
+
+
+@pytest.fixture
+def snapshot(request):
+    """Compare a text with the file that keeps it."""
+
+    def compare(path, text):
+        if request.config.getoption("--update-snapshots"):
+            path.write_text(text, "utf-8")
+        assert text == path.read_text("utf-8"), "if this is meant, run pytest --update-snapshots"
+
+    return compare
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,6 +56,20 @@ def with_encoder(encoder_name, monkeypatch):
 @pytest.fixture(scope="session")
 def examples():
     return Path(__file__).parent.parent / "examples"
+
+
+@pytest.fixture(scope="session")
+def commands():
+    """The context of every command and group, in the order of `--help`."""
+
+    def walk(context):
+        yield context
+        if isinstance(context.command, click.Group):
+            for name in context.command.list_commands(context):
+                command = context.command.get_command(context, name)
+                yield from walk(click.Context(command, context, name))
+
+    return list(walk(click.Context(main, None, "isthmus", terminal_width=100)))
 
 
 @pytest.fixture

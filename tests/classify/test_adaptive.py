@@ -27,7 +27,7 @@ def texts(label, kinds, number, seed=0):
 
 
 ENGLISH = [Document(text, label=x, lang="en") for x in WORDS for text in texts(x, [0], 8)]
-CHINESE = [text for label in WORDS for text in texts(label, [1, 2], 50)]
+CHINESE = [text for label in WORDS for text in texts(label, [1, 2], 70)]
 FRENCH = {
     "sport": "L'équipe a gagné le match de football grâce à un but du jeune attaquant.",
     "business": "Les actions de la banque ont chuté en bourse après la baisse des bénéfices.",
@@ -86,7 +86,7 @@ def test_a_text_with_no_known_word_gets_no_label_and_sways_nothing(fitted, lexic
     assert twin.predict(CHINESE) == fitted.predict(CHINESE)
 
 
-@pytest.mark.parametrize("size", [0, 1, 5, 150])
+@pytest.mark.parametrize("size", [0, 1, 5, 210])
 def test_a_saved_model_answers_alike_and_in_any_batch(lexicon, tmp_path, size):
     classifier = Classifier(lexicon=lexicon).fit(ENGLISH, CHINESE[:size])
     classifier.save(tmp_path / "model")
@@ -107,10 +107,10 @@ def test_explanations_are_the_documents_words_with_glosses(fitted):
 def test_a_cluster_that_fits_no_label_is_null_only_when_allowed(lexicon):
     draw = random.Random(0)
     words = f"熊猫 老虎 大象 猴子 {FILLER}".split()
-    strays = [" ".join(draw.choices(words, k=12)) for _ in range(40)]
+    strays = [" ".join(draw.choices(words, k=12)) for _ in range(50)]
     classifier = Classifier(lexicon=lexicon).fit(ENGLISH, CHINESE + strays)
     assert None not in labels(classifier, strays)
-    assert labels(classifier, strays, allow_none=True) == [None] * 40
+    assert labels(classifier, strays, allow_none=True) == [None] * 50
     assert labels(classifier, CHINESE, allow_none=True).count(None) < 8
 
 
@@ -177,7 +177,7 @@ class TestWithTheModel:
         encode = checkpoint.encoder.encode
         monkeypatch.setattr(checkpoint.encoder, "encode", lambda x: encoded.extend(x) or encode(x))
         classifier = Classifier(lexicon=lexicon, budget=600).fit(ENGLISH, CHINESE)
-        assert labels(classifier, CHINESE) == [label for label in WORDS for _ in range(50)]
+        assert labels(classifier, CHINESE) == [label for label in WORDS for _ in range(70)]
         assert 400 < sum(checkpoint.tokens([x for x in encoded if " " in x])) <= 600
 
     def test_a_large_target_gives_a_model_that_stands_alone(self, lexicon, tmp_path, request):

@@ -1,5 +1,6 @@
 """Which lexicon a user asked for."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -19,11 +20,11 @@ def open_lexicon(specs: Sequence[StrPath] = ()) -> Lexicon:
         with suppress(OSError):  # loading says what is wrong
             status = Path(spec).stat()
             changes.append((status.st_ino, status.st_mtime_ns, status.st_size))
-    return _opened(tuple(specs), tuple(changes))
+    return _opened(tuple(os.fspath(spec) for spec in specs), tuple(changes))
 
 
 @lru_cache(2)
-def _opened(specs: tuple[StrPath, ...], changes: object) -> Lexicon:
+def _opened(specs: tuple[str, ...], changes: object) -> Lexicon:
     """The same object until a file changes, so that what was derived from it can be kept."""
     lexicons = [
         dictionary() if spec == DICTIONARY else Lexicon.load(spec) for spec in specs or [DICTIONARY]

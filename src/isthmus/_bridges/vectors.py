@@ -32,8 +32,9 @@ class WordVectors:
         A piece counts by its length, since a long one is a root and a short one an ending.
         """
         ids, pieces = self.pieces(words)
-        spelled_out = 2 * pieces.sum(axis=1) > [len(w) if w.isascii() else np.inf for w in words]
-        sizes = np.array([len(self._tokenizer.id_to_token(i)) for i in ids.tolist()], np.float32)
+        most = [max(2, len(word) / 2) if word.isascii() else np.inf for word in words]
+        spelled_out = pieces.sum(axis=1) > most
+        sizes = np.array([len(self._tokenizer.id_to_token(i) or "") for i in ids.tolist()], "f4")
         vectors = scale_rows(pieces, ~spelled_out) @ (sizes[:, None] * self.rows(ids))
         vectors *= reciprocal(np.sqrt(np.einsum("wd,wd->w", vectors, vectors)))[:, None]
         return vectors

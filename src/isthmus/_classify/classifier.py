@@ -127,14 +127,15 @@ class Classifier:
     def load(cls, path: StrPath) -> Self:
         """Read a saved model. This never uses the network."""
 
-        def build(state: State) -> Self:
-            classifier = cls(**state["settings"])
-            model_class = methods.model_class(classifier._settings.method)
-            classifier._model = model_class.from_state(state["model"])
-            classifier._summary = state["summary"]
-            return classifier
+        return read_archive(path, "model", FORMAT_VERSION, cls._from_state)
 
-        return read_archive(path, "model", FORMAT_VERSION, build)
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        classifier = cls(**state["settings"])
+        model_class = methods.model_class(classifier._settings.method)
+        classifier._model = model_class.from_state(state["model"])
+        classifier._summary = state["summary"]
+        return classifier
 
     def _fitted(self) -> Model:
         if self._model is None:

@@ -21,7 +21,7 @@ _PREFERRED = 4  # how much better than the first sense another has to fit, to be
 
 @dataclass(frozen=True)
 class Glossary:
-    """`own[term]` is a word of the labelled set, in `lang`, and the number of documents it is in."""
+    """`own[term]` is a word of the labelled set, in `lang`, and how many documents hold it."""
 
     lang: str
     own: Mapping[str, tuple[str, float]]

@@ -1,4 +1,4 @@
-"""The table of methods. A module is imported when used: `predict` should not wait for fitting code."""
+"""The table of methods. Each is imported when used, so `predict` never waits for fitting code."""
 
 from collections.abc import Callable
 from pkgutil import resolve_name

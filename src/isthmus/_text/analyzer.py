@@ -100,7 +100,7 @@ def _placed_words(text: str, lang: str | None) -> Iterator[tuple[str, int, int]]
             for match in _WORD.finditer(text, start, end):
                 for word in _fold(match[0]):
                     if word not in dropped and len(word) <= _LONGEST_WORD:
-                        yield word, *match.span()
+                        yield word, match.start(), match.end()
         start = end
 
 

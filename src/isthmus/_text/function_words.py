@@ -1,4 +1,4 @@
-"""Stop words. Where the published list drops words of content or lacks articles, we have our own."""
+"""Stop words. Where the published list has words of content or lacks articles, we keep our own."""
 
 from functools import cache
 

@@ -15,6 +15,8 @@ _ROUNDS = 8  # answers have nearly stopped changing by then
 FIRST = 2.0  # the bridges: more cannot drift, less learns more from the target
 REGRESSION = 6.5  # all other texts, by leave-one-out ridge
 _NEIGHBOURS = 1.5  # the nearest texts
+_WORDS = 3.0  # texts with the same words, which in short texts are too rare for LSA to keep
+_MANY = 2_000  # texts, from which that voice counts in full: among few, a shared word is chance
 _SHARES = 0.6  # the class shares: more helps a skewed target, and starves a small class
 _EVEN_TEXTS = 4  # imagined texts of each class, which keep a small target's shares near even
 
@@ -53,11 +55,13 @@ def adapt(first: Joined, near: Neighbourhood, examples: Examples) -> Adapted:
         shares /= shares.mean()
         beliefs[~free] = given
         balanced = beliefs / shares  # so that the regression says nothing of class size
-        weights, votes[rows] = near.regress(balanced - balanced.mean(axis=0))
+        balanced -= balanced.mean(axis=0)
+        weights, votes[rows] = near.regress(balanced)
         odds[rows] = (
             FIRST * first.scores[rows]
             + REGRESSION * (votes - first.lean.of(votes))[rows]
             + _NEIGHBOURS * (near.graph @ beliefs)
+            + _WORDS * min(1, len(rows) / _MANY) ** 2 * near.sharing_words(balanced)
             + _SHARES * np.log(shares)
         )
         answers.append(odds[rows][free].argmax(axis=1))

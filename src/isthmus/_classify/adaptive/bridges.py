@@ -87,7 +87,7 @@ def through_vectors(pool: Pool, examples: Examples) -> Bridge:
 
 def through_encoder(rows: Array, own: Array, examples: Examples, names: Array) -> Bridge:
     """`own` has the examples' sentence vectors, and `names` those of the labels' names."""
-    return _dense(rows, own, examples, names, rows.any(axis=1))
+    return _dense(rows, own, examples, names, np.count_nonzero(rows, axis=1) > 0)
 
 
 def _dense(

@@ -1,6 +1,7 @@
 """Fit `auto` or `fast`: bridge, centre, adapt, fold."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -54,6 +55,8 @@ def fit(training: Training) -> Fitted:
     # A stray language takes no part in adaptation, but its texts are to be answered too.
     target = pool.speaking(frozenset(in_target))
     lesson = lesson_of(pool, used, first.factors, adapted, encoded, target)
+    if chosen.is_sample:  # a model that kept the encoder would run it on all the rest
+        lesson = replace(lesson, sentences=None)
     folded = fold(pool, lesson, target)
 
     own = main_languages([lang for (lang, _), _ in chosen.labelled])
@@ -113,5 +116,5 @@ def _model(
         for lang, part in pool.slices.items()
         if target[part].any()
     }
-    checkpoint = chosen.checkpoint and chosen.checkpoint.description()
+    checkpoint = chosen.checkpoint.description() if chosen.checkpoint else None
     return AdaptedModel(folded.heads, glossary, reach, sentences and sentences[1], checkpoint, seen)

@@ -16,9 +16,9 @@ from isthmus._classify.adaptive.pool import LEXICON_DISCOUNT, VECTOR_DISCOUNT, P
 from isthmus._core.arrays import Array, Sparse, unit_rows, with_data
 
 _PENALTY = 0.1  # small, so that the model gives the texts it was fitted on their adapted answers
-_SMALL_TARGET = 100  # with fewer texts, too few are held out to show that a bridge can go
+_SMALL_TARGET = 200  # with fewer texts, too few are held out to show that a bridge can go
 _HELD_OUT = 4  # one text in this many
-_MATTERS = 0.04  # the share of held-out answers that a bridge must save, to be kept
+_MATTERS = 0.05  # a bridge goes once it is clear that it saves under this share of the answers
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,8 @@ def _needs(
         guessed = features @ (implied[:, odds] + learned[kind]) + rest
         return float((guessed.argmax(axis=1) == scores[held, odds].argmax(axis=1)).mean())
 
+    enough = _MATTERS - np.sqrt(_MATTERS / len(held))  # less one standard error
     alone, with_new_words = agreement(familiar, 0), agreement(whole, 0)
-    if len(missing) > 1 and agreement(whole, 1) - max(alone, with_new_words) > _MATTERS:
+    if len(missing) > 1 and agreement(whole, 1) - max(alone, with_new_words) > enough:
         return True, True
-    return with_new_words - alone > _MATTERS, False
+    return bool(with_new_words - alone > enough), False

@@ -42,10 +42,10 @@ def lesson_of(
     unit = np.float32(1 / np.sqrt(classes - 1))  # a perfect score grows with the number of labels
 
     def weights(name: str, size: int, rows: Array | None = None, end: int | None = None) -> Array:
-        first = np.zeros((size, classes), np.float32)
+        first: Array = np.zeros((size, classes), np.float32)
         if name in bridges:
             first = factors[name] * bridges[name].weights
-        odds = FIRST * first
+        odds: Array = FIRST * first
         if rows is not None and rows.size and adapted.weights is not None:
             # The regression saw these rows at length one, in the columns that stop at `end`.
             length = np.linalg.norm(pool.centred(rows)[target], axis=1).mean()

@@ -177,7 +177,8 @@ class AdaptedModel:
         vectors = self._checkpoint.vectors if len(reach.vector_weights) else None
         bridged = np.einsum("td,dc->tc", directions(spellings, vectors), reach.vector_weights)
         bridged *= head.by_vector
-        table = self.glossary.lexicon and self.glossary.lexicon.table(lang, reach.pivot)
+        lexicon = self.glossary.lexicon
+        table = lexicon.table(lang, reach.pivot) if lexicon else None
         if table or lang == reach.pivot:
             translation = translation_into(reach.columns, table, new_terms).sorted_indices()
             bridged += head.by_lexicon * (translation @ reach.pivot_weights)

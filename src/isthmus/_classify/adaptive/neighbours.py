@@ -1,7 +1,7 @@
 """How the texts in the target's languages resemble each other. It does not depend on the labels."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,6 +30,18 @@ class Neighbourhood:
     solver: Array
     leverage: Array
     graph: Sparse
+    words: Sparse
+
+    @cached_property
+    def _overlap(self) -> Array:
+        return self.words @ self.words.sum(axis=0)[:, None]
+
+    def sharing_words(self, beliefs: Array) -> Array:
+        """For each text, the mean over all others by the cosine of their words, shrunk if few."""
+        own = np.diff(self.words.indptr)[:, None] > 0
+        return (self.words @ (self.words.T @ beliefs) - own * beliefs) / np.maximum(
+            self._overlap, 1
+        )
 
     def regress(self, targets: Array) -> tuple[Array, Array]:
         """Ridge weights, and each text's prediction from all the other texts."""
@@ -50,7 +62,9 @@ def neighbourhood(
     gram = coordinates.T @ coordinates + _PENALTY * np.eye(size, dtype=np.float32)
     solver = coordinates @ np.linalg.inv(gram)
     leverage = (solver * coordinates).sum(axis=1, keepdims=True)
-    return Neighbourhood(rows, coordinates, solver, leverage, _graph(coordinates))
+    return Neighbourhood(
+        rows, coordinates, solver, leverage, _graph(coordinates), pool.native[rows]
+    )
 
 
 @lru_cache(1)

@@ -62,7 +62,7 @@ class Pool:
         return np.repeat([lang in languages for lang in self.slices], sizes)
 
     def table(self, lang: str) -> Table | None:
-        return self.lexicon and self.lexicon.table(lang, self.pivot)
+        return self.lexicon.table(lang, self.pivot) if self.lexicon else None
 
     @cached_property
     def native(self) -> Sparse:
@@ -128,12 +128,11 @@ def _analysed(
 ) -> tuple[Pool, list[Text]]:
     """The pool, and its texts that have no word with a vector, a translation or a second use."""
     wordings, blank = {}, []
+    vectors = checkpoint.vectors if checkpoint else None
     with step("Reading words", len(texts)) as advance:
         for lang, group in groupby(texts, key=lambda text: text[0]):
             held = list(group)
-            wording = Wording.of(
-                [text for _, text in held], lang, checkpoint and checkpoint.vectors
-            )
+            wording = Wording.of([text for _, text in held], lang, vectors)
             known = (wording.frequency > 1) | wording.directions.any(axis=1)
             if table := lexicon and lexicon.table(lang, pivot):
                 for term in np.flatnonzero(~known):

@@ -26,6 +26,7 @@ class Selection:
 
     labelled: list[tuple[Text, str]]
     target: list[Text]
+    is_sample: bool
     checkpoint: hub.Checkpoint | None
     lexicon: Lexicon | None
     pivot: str
@@ -60,6 +61,7 @@ def select(training: Training) -> Selection:
     return Selection(
         [((str(each.lang), each.text), str(each.label)) for each in labelled],
         [(str(each.lang), each.text) for each in target],
+        len(training.unlabelled) > _UNLABELLED,
         checkpoint,
         lexicon,
         pivot,

@@ -1,0 +1,47 @@
+"""The manual's commands and code run, its links lead somewhere, and its reference is current."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="the manual's commands are for a POSIX shell")
+@pytest.mark.parametrize("page", ["README.md", "docs/classify.md", "docs/aspects.md"])
+def test_the_commands_and_code_run(page, tmp_path, examples):
+    shutil.copytree(examples, tmp_path / "examples")
+    # This environment stands in for the one that the README sets up.
+    steps = re.split(r"\n| && ", "".join(blocks(page, "sh")).replace("\\\n", ""))
+    commands = [step.strip().removeprefix(".venv/bin/") for step in steps]
+    script = "\n".join(x for x in commands if x.startswith("isthmus") and " serve " not in x)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    code = "\n".join(blocks(page, "python"))
+    for command in [["bash", "-ec", script]] + [[sys.executable, "-c", code]] * bool(code):
+        done = subprocess.run(
+            command, cwd=tmp_path, env={**os.environ, "PATH": path}, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        assert done.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_command_reference_is_what_help_says(commands, snapshot):
+    sections = [f"## {each.command_path}\n\n```text\n{each.get_help()}\n```\n" for each in commands]
+    head = "# Command reference\n\nGenerated from `--help` by `pytest --update-snapshots`.\n"
+    snapshot(ROOT / "docs" / "commands.md", "\n".join([head, *sections]))
