@@ -12,13 +12,12 @@ from benchmarks.tasks import rows
 from isthmus._formats import writing
 
 READ = """
-import sys, time, isthmus
-documents = isthmus.read(sys.argv[1])
-started = time.process_time()
-print(sum(not document.problem for document in documents), time.process_time() - started)
+import sys, time, timeit, isthmus
+count = lambda: sum(not document.problem for document in isthmus.read(sys.argv[1]))
+print(count(), min(timeit.repeat(count, timer=time.process_time, repeat=2, number=1)))
 """
 SIZES = {".jsonl": 4_000, ".jsonl.gz": 4_000, ".csv": 4_000, ".parquet": 4_000, ".json": 4_000}
-SIZES |= {".xlsx": 4_000, ".warc.gz": 124}
+SIZES |= {".xlsx": 4_000, ".warc.gz": 62}
 
 
 def articles(data: Path, count: int) -> Iterator[dict[str, str]]:
