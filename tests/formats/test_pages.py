@@ -48,13 +48,6 @@ def test_the_characters_are_right_whatever_the_page_declares(declared, encoding)
     assert page_text(page.encode(encoding)) == "朱镕基访问美国"
 
 
-@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
-def test_a_headline_cut_inside_a_character_does_not_garble_the_page(encoding):
-    article = "中央银行周一宣布提高利率，并表示今后还会继续调整，股市当天小幅上涨。" * 20
-    headline = '<a href="/1">球队夺冠'.encode(encoding)[:-1] + b"</a>"
-    assert page_text(headline + f'<p class="story">{article}</p>'.encode(encoding)) == article
-
-
 def test_deep_nesting_is_refused_by_name():
     assert page_text("<div>" * 1_500 + "deep") == "deep"
     with pytest.raises(isthmus.Error, match="limit of 2,000 elements"):

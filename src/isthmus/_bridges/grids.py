@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 from isthmus._core.errors import Error, log
 from isthmus._formats import Reader, as_text, read_rows, streams
+from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Unreadable
 from isthmus._formats.files import File
 from isthmus._text.scripts import HAN
@@ -35,7 +36,7 @@ def naming(file: File) -> Iterator[None]:
 
 def text_lines(file: File, encoding: str | None) -> Iterator[str]:
     with naming(file):
-        for line in streams.lines(streams.blocks(file), streams.Decoding(encoding), file.name):
+        for line in streams.lines(streams.blocks(file), Decoding(encoding), file.name):
             yield line.rstrip("\r\n")
 
 

@@ -2,15 +2,11 @@
 
 import codecs
 import json
-import re
 from dataclasses import dataclass
 
 from isthmus._core.errors import Error
 from isthmus._formats.entries import Unreadable
 
-_SAMPLE_BYTES = 1_000  # more evidence, against more chance that a damaged byte is among it
-_FILLER = re.compile(rb"(?<=[ -~\s]{5})[ -~\s]+(?=[ -~\s]{5})")
-_DECLARATION = re.compile(rb"<meta[^<>]*charset[^<>]*>", re.IGNORECASE)
 # What spreadsheets and web servers write. Each rarer candidate makes short files harder to tell.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -47,10 +43,7 @@ class Decoding:
         import chardet
 
         found = chardet.detect(
-            _sample(data),
-            include_encodings=_ENCODINGS,
-            prefer_superset=True,
-            compat_names=False,
+            data, include_encodings=_ENCODINGS, prefer_superset=True, compat_names=False
         )["encoding"]
         if named and not (found or "").startswith("utf"):
             return named
@@ -60,15 +53,3 @@ class Decoding:
 
     def text(self, data: bytes) -> str:
         return data.decode(self.encoding(data), "replace").removeprefix("\ufeff")
-
-
-def _sample(data: bytes) -> bytes:
-    """A page's declaration, and the longest stretches that are not plain ASCII.
-
-    Shown everything, chardet overlooks a little Chinese among much English, and rules an encoding
-    out for one headline that was cut inside a character.
-    """
-    if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data
-    stretches = sorted(_FILLER.split(data), key=len, reverse=True)
-    return b"".join([*_DECLARATION.findall(data, 0, 4096), *stretches])[:_SAMPLE_BYTES]

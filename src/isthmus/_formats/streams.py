@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -11,11 +12,12 @@ from typing import Any, cast
 
 from isthmus._core.errors import log
 from isthmus._core.limits import EXPANSION, EXPANSION_FREE_BYTES, WHOLE_SIZE
-from isthmus._formats.decoding import Decoding as Decoding
+from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import BAD_BYTE, Unreadable, peek
 from isthmus._formats.files import File
 
 _BLOCK = 1 << 16
+_LONG_ASCII = re.compile(rb"(?<=[ -~\s]{5})[ -~\s]+(?=[ -~\s]{5})")
 
 codecs.register_error("isthmus", lambda error: (BAD_BYTE, cast(UnicodeDecodeError, error).end))
 
@@ -111,7 +113,7 @@ def split_lines(texts: Iterable[str]) -> Iterator[str]:
 
 
 def decoded(source: Iterator[bytes], decoding: Decoding, name: str) -> Iterator[str]:
-    # Leading ASCII reads the same in every encoding, and so says nothing about which this is.
+    # ASCII reads the same in every encoding, so the sample that chardet gets leaves most of it out.
     for block in source:
         if not block.isascii() or b"\0" in block:
             break
@@ -119,7 +121,7 @@ def decoded(source: Iterator[bytes], decoding: Decoding, name: str) -> Iterator[
     else:
         return
     head, source = peek(chain([block], source), 2)
-    encoding = decoding.encoding(b"".join(head))
+    encoding = decoding.encoding(_LONG_ASCII.sub(b"", b"".join(head)))
     if not decoding.named and not encoding.startswith("utf"):
         log.info(f"Reading {name} as {encoding}. If that is wrong, name another with --encoding.")
     for number, text in enumerate(codecs.iterdecode(source, encoding, "isthmus")):
