@@ -45,7 +45,7 @@ class Neighbourhood:
 
     def regress(self, targets: Array) -> tuple[Array, Array]:
         """Ridge weights, and each text's prediction from all the other texts."""
-        weights = self.solver.T @ targets
+        weights = (targets.T @ self.solver).T  # reads the solver by rows, which is quicker
         return weights, (self.coordinates @ weights - self.leverage * targets) / (1 - self.leverage)
 
 
