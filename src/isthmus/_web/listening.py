@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI
+from threadpoolctl import threadpool_limits
 
 from isthmus._core.errors import Error
 from isthmus._web.guard import is_loopback
@@ -56,5 +57,6 @@ def server(app: FastAPI) -> uvicorn.Server:
 
 def run(app: FastAPI, listener: socket.socket) -> None:
     gc.set_threshold(_COLLECT_AFTER)
-    with suppress(KeyboardInterrupt):
+    # The products are small, and BLAS threads that wait for a busy core slow them severalfold.
+    with suppress(KeyboardInterrupt), threadpool_limits(1, "blas"):
         server(app).run([listener])
