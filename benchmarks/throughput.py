@@ -58,7 +58,7 @@ def compare(folder: Path, data: Path, peers: str | None, articles: int, method: 
         cost(*peer, "train-fasttext", task, trained)
         rival = row("fastText with rjieba", articles, *peer, "fasttext", trained, large, output)
         few = write_articles(folder / "few.jsonl", data, ENCODED)
-        encoder = row("Encoder, once loaded", ENCODED, *peer, "encoder", few, output)
+        encoder = row("Encoder on one core, once loaded", ENCODED, *peer, "encoder", few, output)
         ratios["One job over fastText"] = rival.seconds / one.seconds
         ratios["One job over the encoder"] = articles / one.seconds * encoder.seconds / ENCODED
     print()

@@ -44,8 +44,10 @@ def run_fasttext(model: str, source: str, output: str) -> None:
 
 def run_encoder(source: str, output: str) -> None:
     """Prints its own time. Loading the model and the logistic regression are free of charge."""
+    import torch
     from sentence_transformers import SentenceTransformer
 
+    torch.set_num_threads(1)
     model = SentenceTransformer("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
     model.to("cpu").encode(["warm up"])
     started = time.perf_counter()
