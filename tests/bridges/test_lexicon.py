@@ -41,7 +41,7 @@ def test_a_phrase_does_not_pollute_a_word_with_its_own_entry():
 
 def test_glosses_are_whole_words(lexicon):
     assert lexicon.gloss("股市", "zh", "en") == "stock markets"
-    assert lexicon.gloss("market", "en", "zh", prefer={"股市"}) == "股市"
+    assert lexicon.gloss("market", "en", "zh") == "市场"
     assert lexicon.gloss("熊猫", "zh", "en") is None
 
 

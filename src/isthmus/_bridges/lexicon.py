@@ -1,7 +1,7 @@
 """Translation probabilities between terms, and their file."""
 
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -110,10 +110,8 @@ class Lexicon:
     def spelling(self, term: str, lang: str) -> str:
         return self.spellings.get(lang, {}).get(term, term)
 
-    def gloss(
-        self, term: str, source: str | None, target: str, prefer: Container[str] = ()
-    ) -> str | None:
-        """Whole words for a term. Of several translations, one in `prefer` comes first."""
+    def gloss(self, term: str, source: str | None, target: str) -> str | None:
+        """Whole words for a term: the dictionary's first sense, or the likeliest translation."""
         table = self.table(source, target)
         if table is None:
             return None
@@ -123,9 +121,7 @@ class Lexicon:
                 glosses.append(table.glosses[table.rows[part]])
             else:
                 row = table.row(part)
-                ranked = sorted(row, key=row.__getitem__, reverse=True)
-                best = next((known for known in ranked if known in prefer), ranked[0])
-                glosses.append(self.spelling(best, target))
+                glosses.append(self.spelling(max(row, key=row.__getitem__), target))
         return " + ".join(glosses) or None
 
     def state(self) -> State:

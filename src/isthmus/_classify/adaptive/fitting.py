@@ -12,8 +12,9 @@ from isthmus._classify.adaptive.bridges import ENCODER, LEXICON, VECTORS, Bridge
 from isthmus._classify.adaptive.budget import Encoded, encode_examples, encode_target
 from isthmus._classify.adaptive.centring import join
 from isthmus._classify.adaptive.folding import Folded, fold
+from isthmus._classify.adaptive.heads import Reach
 from isthmus._classify.adaptive.lesson import Lesson, lesson_of
-from isthmus._classify.adaptive.model import AdaptedModel, Reach, Seen
+from isthmus._classify.adaptive.model import AdaptedModel, Seen
 from isthmus._classify.adaptive.neighbours import neighbourhood
 from isthmus._classify.adaptive.pool import Pool, pool_of
 from isthmus._classify.adaptive.selection import Selection, select

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from isthmus._classify.adaptive.algebra import sparse_ridge
+from isthmus._classify.adaptive.heads import Head
 from isthmus._classify.adaptive.lesson import Lesson
-from isthmus._classify.adaptive.model import Head
 from isthmus._classify.adaptive.pool import LEXICON_DISCOUNT, VECTOR_DISCOUNT, Pool, Space
 from isthmus._core.arrays import Array, Sparse, unit_rows, with_data
 

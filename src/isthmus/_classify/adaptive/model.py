@@ -2,65 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from scipy import sparse
 
 from isthmus._bridges import hub
 from isthmus._bridges.lexicon import Lexicon
-from isthmus._classify.adaptive.wording import directions
+from isthmus._classify.adaptive.heads import Head, Reach, with_new_words
 from isthmus._classify.glossary import Glossary
 from isthmus._classify.model import NO_KNOWN_WORD, Evidence, Scores, strongest
-from isthmus._classify.translation import translation_into, unbridged
+from isthmus._classify.translation import unbridged
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, Sparse, softmax, unit_rows
-from isthmus._text.analyzer import stems, terms, words
-from isthmus._text.counts import columns_of, count, count_known, log_tf_idf
+from isthmus._text.analyzer import terms
+from isthmus._text.counts import count_known, log_tf_idf
 
 if TYPE_CHECKING:
     from isthmus._bridges.vectors import WordVectors
-
-
-@dataclass(frozen=True)
-class Head:
-    """A linear model over one language's terms.
-
-    It has two columns for each label: first all the log odds, then all the supports. A text fits
-    no label if its answer's support is negative. A new term has the IDF `new_idf`, and the weights
-    `by_vector * its vector's + by_lexicon * its translation's + by_word`.
-    """
-
-    terms: list[str]
-    idf: Array
-    weights: Array
-    bias: Array
-    new_idf: float
-    by_vector: float
-    by_lexicon: float
-    by_word: Array
-    spellings: list[str] = field(default_factory=list)
-    glosses: list[str | None] | None = None
-
-    @cached_property
-    def columns(self) -> dict[str, int]:
-        return columns_of(self.terms)
-
-
-@dataclass(frozen=True)
-class Reach:
-    """What weighs the words that no head has. Either kind of weights may have no rows."""
-
-    languages: list[str] | None
-    vector_weights: Array
-    pivot: str
-    pivot_terms: list[str]
-    pivot_weights: Array
-
-    @cached_property
-    def columns(self) -> dict[str, int]:
-        return columns_of(self.pivot_terms)
 
 
 @dataclass(frozen=True)
@@ -90,10 +48,8 @@ class AdaptedModel:
         seen = self.seen.get(lang)
         if seen and all(text in seen.rows for text in texts):
             rows = [seen.rows[text] for text in texts]
-            counts, encoded = (
-                seen.counts[rows],
-                None if seen.encoded is None else seen.encoded[rows],
-            )
+            counts = seen.counts[rows]
+            encoded = None if seen.encoded is None else seen.encoded[rows]
             known = np.diff(counts.indptr) > 0
         else:
             head, counts, known = self._counted(head, texts, lang)
@@ -154,43 +110,11 @@ class AdaptedModel:
 
     def _counted(self, head: Head, texts: Sequence[str], lang: str) -> tuple[Head, Sparse, Array]:
         if self.reach:
-            return self._with_new_words(head, self.reach, texts, lang)
+            return with_new_words(
+                head, self.reach, texts, lang, self.glossary.lexicon, self._vectors()
+            )
         counts = count_known((terms(text, lang) for text in texts), head.columns)
         return head, counts, np.diff(counts.indptr) > 0
-
-    def _with_new_words(
-        self, head: Head, reach: Reach, texts: Sequence[str], lang: str
-    ) -> tuple[Head, Sparse, Array]:
-        """A head for just these texts' words, their counts, and which texts have a known word."""
-        found, counts = count(words(text, lang) for text in texts)
-        stemmed = stems(found, lang)
-        place = np.array([head.columns.get(term, -1) for term in stemmed], int)
-        # New words go in sorted order, so that a text's sum is the same in any batch.
-        new = sorted(np.flatnonzero(place < 0).tolist(), key=found.__getitem__)
-        old, place[place >= 0] = np.unique(place[place >= 0], return_inverse=True)
-        place[new] = len(old) + np.arange(len(new))
-        shape = (len(found), len(old) + len(new))
-        merge = sparse.csr_array((np.ones(len(found)), place, np.arange(len(found) + 1)), shape)
-        counts = (counts @ merge).sorted_indices()
-
-        new_terms, spellings = [stemmed[i] for i in new], [found[i] for i in new]
-        vectors = self._checkpoint.vectors if len(reach.vector_weights) else None
-        bridged = np.einsum("td,dc->tc", directions(spellings, vectors), reach.vector_weights)
-        bridged *= head.by_vector
-        lexicon = self.glossary.lexicon
-        table = lexicon.table(lang, reach.pivot) if lexicon else None
-        if table or lang == reach.pivot:
-            translation = translation_into(reach.columns, table, new_terms).sorted_indices()
-            bridged += head.by_lexicon * (translation @ reach.pivot_weights)
-        local = replace(
-            head,
-            terms=[*(head.terms[i] for i in old), *new_terms],
-            spellings=[*(head.spellings[i] if head.spellings else "" for i in old), *spellings],
-            glosses=head.glosses and [head.glosses[i] for i in old],
-            idf=np.r_[head.idf[old], np.full(len(new), head.new_idf)],
-            weights=np.vstack([head.weights[old], bridged + head.by_word]),
-        )
-        return local, counts, counts @ np.r_[np.ones(len(old)), bridged.any(axis=1)] > 0
 
     def _evidence(
         self, head: Head, lang: str, features: Sparse, answers: Array
