@@ -69,7 +69,9 @@ def commands():
                 command = context.command.get_command(context, name)
                 yield from walk(click.Context(command, context, name))
 
-    return list(walk(click.Context(main, None, "isthmus", terminal_width=100)))
+    return list(
+        walk(click.Context(main, None, "isthmus", terminal_width=100, **main.context_settings))
+    )
 
 
 @pytest.fixture
