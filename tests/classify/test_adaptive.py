@@ -7,6 +7,7 @@ import isthmus
 from isthmus import Classifier, Document, Error
 from isthmus._bridges import hub
 from isthmus._bridges.pairs import from_pairs
+from isthmus._classify.adaptive import selection
 
 STORED = Path(__file__).parent.parent / "stored"
 
@@ -119,6 +120,16 @@ def test_examples_in_the_targets_language_teach_what_the_lexicon_cannot(lexicon)
     labelled = [*ENGLISH, ("panda tiger", "animal"), (animals[0], "animal")]
     classifier = Classifier(lexicon=lexicon).fit(labelled, CHINESE + animals[1:])
     assert labels(classifier, animals[1:]) == ["animal"] * 3
+
+
+def test_large_sets_are_sampled_alike_in_any_order(lexicon, monkeypatch):
+    monkeypatch.setattr(selection, "_LABELLED", 12)
+    monkeypatch.setattr(selection, "_UNLABELLED", 60)
+    one, other = (
+        Classifier(lexicon=lexicon).fit(ENGLISH[::step], CHINESE[::step]) for step in (1, -1)
+    )
+    assert one.predict(CHINESE) == other.predict(CHINESE)
+    assert labels(one, CHINESE) == [label for label in WORDS for _ in range(70)]
 
 
 def test_chinese_labels_classify_english(lexicon):

@@ -17,6 +17,7 @@ Text = tuple[str, str]  # a language and a text
 
 # More of either costs time and memory, and no longer raises accuracy much.
 _PER_LABEL = 2_000
+_LABELLED = 20_000
 _UNLABELLED = 5_000
 
 
@@ -76,7 +77,8 @@ def _sample_by_label(documents: Iterable[Document]) -> list[Document]:
         heap = kept[document.label]
         push = heapq.heappush if len(heap) < _PER_LABEL else heapq.heappushpop
         push(heap, (-shuffle_key(document.text), number, document))
-    return [document for heap in kept.values() for _, _, document in heap]
+    share = _PER_LABEL if sum(map(len, kept.values())) <= _LABELLED else _LABELLED // len(kept)
+    return [entry[-1] for heap in kept.values() for entry in heapq.nlargest(share, heap)]
 
 
 def _sample(documents: list[Document]) -> list[Document]:
