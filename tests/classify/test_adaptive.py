@@ -128,8 +128,15 @@ def test_large_sets_are_sampled_alike_in_any_order(lexicon, monkeypatch):
     one, other = (
         Classifier(lexicon=lexicon).fit(ENGLISH[::step], CHINESE[::step]) for step in (1, -1)
     )
+    assert one.summary["unlabelled"] == 60
     assert one.predict(CHINESE) == other.predict(CHINESE)
     assert labels(one, CHINESE) == [label for label in WORDS for _ in range(70)]
+
+
+def test_the_lexicon_is_kept_where_short_texts_keep_bringing_new_words():
+    rare = "足球 篮球 网球 排球 冠军 体育场 运动员 奥运会 通胀 利润 收入 出口".split()  # noqa: SIM905
+    classifier = Classifier().fit(ENGLISH, CHINESE + rare)
+    assert labels(classifier, ["医师"]) == ["health"]
 
 
 def test_chinese_labels_classify_english(lexicon):

@@ -51,5 +51,5 @@ def test_classify_fits_on_the_sample_and_labels_every_row(
     result = cli("classify", examples / "english.csv", source, "--method", "ib", stdin=data)
     ids = [json.loads(line)["id"] for line in result.stdout.splitlines()]
     assert ids[:-1] == [f"0-{n}" for n in range(59)]
-    assert "fitting on 20 documents" in result.stderr
+    assert "a sample of at most 20." in result.stderr
     assert "1 unreadable" in result.stderr

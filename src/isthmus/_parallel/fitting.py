@@ -45,9 +45,7 @@ def fit(
     _check_target(sample, target)
     _check_named_columns(reader, [*head, *sample.documents])
     if not sample.whole:
-        log.info(
-            f"The target is large: fitting on {len(sample.documents):,} documents drawn from it."
-        )
+        log.info(f"The target is large: fitting on a sample of at most {len(sample.documents):,}.")
     with mapped_by(spread):
         classifier.fit(chain(head, rest), sample.documents)
     return sample

@@ -17,6 +17,7 @@ from isthmus._core.arrays import Array, Sparse, unit_rows, with_data
 
 _PENALTY = 0.1  # small, so that the model gives the texts it was fitted on their adapted answers
 _SMALL_TARGET = 200  # with fewer texts, too few are held out to show that a bridge can go
+_UNANSWERED = 0.005  # the share of new texts that may be left with no known word
 _HELD_OUT = 4  # one text in this many
 _MATTERS = 0.05  # a bridge goes once it is clear that it saves under this share of the answers
 
@@ -109,4 +110,5 @@ def _needs(
     alone, with_new_words = agreement(familiar, 0), agreement(whole, 0)
     if len(missing) > 1 and agreement(whole, 1) - max(alone, with_new_words) > enough:
         return True, True
-    return bool(with_new_words - alone > enough), False
+    unanswered = np.mean(familiar.sum(axis=1) == 0)
+    return bool(with_new_words - alone > enough or unanswered > _UNANSWERED), False

@@ -43,7 +43,8 @@ def shuffle_key(text: str) -> int:
 def select(training: Training) -> Selection:
     settings = training.settings
     labelled = with_languages(_sample_by_label(training.stream()))
-    target = _sample(training.unlabelled)
+    is_sample = len(training.unlabelled) > _UNLABELLED
+    target = training.unlabelled = _sample(training.unlabelled)  # the summary counts these
     checkpoint = hub.find(settings.encoder)
     spoken = {each.lang for each in [*labelled, *target]}
     lexicon = training.lexicon if settings.lexicon or "zh" in spoken or not target else None
@@ -62,7 +63,7 @@ def select(training: Training) -> Selection:
     return Selection(
         [((str(each.lang), each.text), str(each.label)) for each in labelled],
         [(str(each.lang), each.text) for each in target],
-        len(training.unlabelled) > _UNLABELLED,
+        is_sample,
         checkpoint,
         lexicon,
         pivot,
