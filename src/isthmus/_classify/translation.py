@@ -18,7 +18,7 @@ from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches, current_map
 from isthmus._core.records import Document
 from isthmus._text.analyzer import terms
-from isthmus._text.counts import count, count_known
+from isthmus._text.counts import count, count_known, one_each
 from isthmus._text.language import main_languages
 
 CHUNK = 2_000  # documents sent to a worker at once: memory against the cost of merging vocabularies
@@ -63,7 +63,7 @@ def stacked(parts: Sequence[Counted]) -> Counted:
     """All the rows, over one vocabulary."""
     if len(parts) <= 1:
         return parts[0] if parts else Counted([], sparse.csr_array((0, 0)))
-    vocabulary, merge = count([term] for part in parts for term in part.vocabulary)
+    vocabulary, merge = one_each([term for part in parts for term in part.vocabulary])
     diagonal = sparse.block_diag([part.counts for part in parts], format="csr")
     return Counted(vocabulary, diagonal @ merge)
 

@@ -10,12 +10,12 @@ import click
 from isthmus._cli.answers import on_screen
 from isthmus._cli.aspects_options import (
     bridge_options,
-    encoder_option,
     existing,
     segmenter_option,
     workspace_argument,
 )
 from isthmus._cli.inputs import input_options
+from isthmus._cli.method_options import encoder_option
 from isthmus._core.errors import log
 from isthmus._core.records import Document
 

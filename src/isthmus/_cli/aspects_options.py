@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from isthmus._cli.method_options import encoder_option, lexicon_option
 from isthmus._core.errors import Error
 
 if TYPE_CHECKING:
@@ -14,9 +15,6 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 
 workspace_argument = click.argument("path", metavar="WORKSPACE")
-encoder_option = click.option(
-    "--encoder", metavar="NAME", help='A sentence-transformers name, a folder or "none".'
-)
 segmenter_option = click.option(
     "--segmenter",
     type=click.Choice(("cohesion", "texttiling", "none"), case_sensitive=False),
@@ -28,12 +26,7 @@ segmenter_option = click.option(
 
 def bridge_options(command: Command) -> Command:
     """Add `lexicon` and `encoder`, the keywords of `Workspace`."""
-    return click.option(
-        "--lexicon",
-        metavar="FILE",
-        multiple=True,
-        help='Translate with this lexicon. Repeat to blend; "dictionary" is the installed one.',
-    )(encoder_option(command))
+    return lexicon_option(encoder_option(command))
 
 
 def existing(path: str, **bridges: Any) -> "Workspace":

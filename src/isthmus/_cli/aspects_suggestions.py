@@ -9,6 +9,7 @@ import click
 from isthmus._classify.choices import METHODS, RULES, TRANSFERS
 from isthmus._cli.answers import on_screen
 from isthmus._cli.aspects_options import Command, bridge_options, existing, workspace_argument
+from isthmus._cli.method_options import choice_option
 from isthmus._core.errors import log
 
 if TYPE_CHECKING:
@@ -17,19 +18,14 @@ if TYPE_CHECKING:
 _SHOWN_AN_ASPECT = 2
 
 
-def _choice(flag: str, values: tuple[str, ...], default: str, help: str) -> Command:
-    choice = click.Choice(values, case_sensitive=False)
-    return click.option(flag, type=choice, default=default, show_default=True, help=help)
-
-
 _OPTIONS = (
     workspace_argument,
     click.argument("name", metavar="TOPIC"),
     click.option("-o", "--output", metavar="FILE", help="A .jsonl, .csv, .xlsx or other table."),
     click.option("--allow-none", is_flag=True, help='Choose "none of these" with no such label.'),
-    _choice("--method", METHODS, "auto", "As for classify."),
-    _choice("--transfer", TRANSFERS, "trtd", "For local-lsa."),
-    _choice("--rule", RULES, "franz", "For local-lsa."),
+    choice_option("--method", METHODS, "auto", "As for classify."),
+    choice_option("--transfer", TRANSFERS, "trtd", "For local-lsa."),
+    choice_option("--rule", RULES, "franz", "For local-lsa."),
     bridge_options,
 )
 

@@ -13,23 +13,18 @@ from isthmus._cli.answers import (
     summarise_fit,
 )
 from isthmus._cli.inputs import input_options
-from isthmus._cli.lexicon_option import lexicon_option
-
-
-def _choice(values: tuple[str, ...], default: str) -> dict[str, Any]:
-    choice = click.Choice(values, case_sensitive=False)
-    return {"type": choice, "default": default, "show_default": True}
+from isthmus._cli.method_options import choice_option, encoder_option, lexicon_option
 
 
 @click.command(short_help="Label a collection from examples in another language.")
 @click.argument("train")
 @click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
 @answer_options
-@click.option("--method", **_choice(METHODS, "auto"))
+@choice_option("--method", METHODS, "auto")
 @click.option("--save", metavar="MODEL", help="Keep the model, for predict and serve.")
 @click.option("--report", metavar="FILE.html", help="Write a page for judging the answers.")
 @lexicon_option
-@click.option("--encoder", metavar="NAME", help='A sentence-transformers name, a folder or "none".')
+@encoder_option
 @click.option(
     "--budget",
     metavar="TOKENS",
@@ -38,8 +33,8 @@ def _choice(values: tuple[str, ...], default: str) -> dict[str, Any]:
     show_default=True,
     help="How much auto may encode while fitting.",
 )
-@click.option("--transfer", **_choice(TRANSFERS, "trtd"), help="For local-lsa.")
-@click.option("--rule", **_choice(RULES, "franz"), help="For local-lsa.")
+@choice_option("--transfer", TRANSFERS, "trtd", "For local-lsa.")
+@choice_option("--rule", RULES, "franz", "For local-lsa.")
 @input_options
 def classify(
     train: str,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from isthmus._cli.lexicon_option import lexicon_option
+from isthmus._cli.method_options import lexicon_option
 
 if TYPE_CHECKING:
     from isthmus._replications.findings import Replication

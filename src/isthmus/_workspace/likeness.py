@@ -10,7 +10,7 @@ from scipy import sparse
 from isthmus._bridges.lexicon import Lexicon
 from isthmus._core.arrays import Array, Sparse, unit_rows
 from isthmus._text.analyzer import terms
-from isthmus._text.counts import count, inverse_frequency, log_tf_idf
+from isthmus._text.counts import count, inverse_frequency, log_tf_idf, one_each
 from isthmus._workspace.records import Assignment, Passage
 
 Rows = Array | Sparse
@@ -46,7 +46,7 @@ def by_wording(passages: Sequence[Passage], lexicon: Lexicon) -> Rows:
             weights = weights @ translation
         blocks.append(weights)
         columns += vocabulary
-    _, merge = count([term] for term in columns)
+    _, merge = one_each(columns)
     return unit_rows(sparse.block_diag(blocks, format="csr") @ merge)
 
 

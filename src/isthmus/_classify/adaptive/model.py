@@ -10,8 +10,8 @@ from isthmus._bridges import hub
 from isthmus._bridges.lexicon import Lexicon
 from isthmus._classify.adaptive.heads import Head, Reach, with_new_words
 from isthmus._classify.glossary import Glossary
-from isthmus._classify.model import NO_KNOWN_WORD, Evidence, Scores, strongest
-from isthmus._classify.translation import unbridged
+from isthmus._classify.model import Evidence, Scores, strongest
+from isthmus._classify.translation import unbridged, unknown_rows
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, Sparse, softmax, unit_rows
 from isthmus._text.analyzer import terms
@@ -64,7 +64,7 @@ class AdaptedModel:
         answers = odds.argmax(axis=1)
         return Scores(
             softmax(odds),
-            dict.fromkeys(np.flatnonzero(~known).tolist(), NO_KNOWN_WORD),
+            unknown_rows(known),
             support[np.arange(len(texts)), answers] < 0,
             self._evidence(head, lang, features, answers) if explain else None,
         )
