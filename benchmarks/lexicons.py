@@ -8,7 +8,7 @@ from statistics import mean
 
 from benchmarks.tasks import classification_tasks, rows
 from isthmus import Classifier
-from isthmus._lexicons.alignment import train
+from isthmus._models.lexicons.alignment import train
 
 
 def main(data: Path, folder: Path) -> None:

@@ -21,7 +21,7 @@ from isthmus._classify.default.fitting import EXAMPLES_SHARE, Learned, learn
 from isthmus._classify.default.params import DEFAULT, Params
 from isthmus._classify.documents import as_documents
 from isthmus._classify.training import Training, gather
-from isthmus._formats.codebooks import codebook_of
+from isthmus._formats.labels.codebooks import codebook_of
 
 SUITES = ["Topics", "Topics, skewed", "Beyond topics", "Aspects", "Codebooks"]
 SUITES += ["50 documents", "4 examples a label", "Sides swapped", "Another publisher"]

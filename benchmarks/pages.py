@@ -16,8 +16,8 @@ from resiliparse.extract.html2text import extract_plain_text
 from selectolax.lexbor import LexborHTMLParser
 
 from benchmarks.tasks import rows
-from isthmus._formats import pages as extraction
 from isthmus._formats.decoding import Decoding
+from isthmus._formats.pages import extraction
 from isthmus._text.language import detect
 
 ROUNDS = 7

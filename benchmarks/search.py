@@ -7,7 +7,7 @@ from statistics import mean
 
 from benchmarks.tasks import Row, rows
 from isthmus import Workspace
-from isthmus._lexicons.lexicon import Lexicon
+from isthmus._models.lexicons.lexicon import Lexicon
 
 ACROSS = (("en", "zh"), ("zh", "en"))
 WITHIN = (("en", "en"), ("zh", "zh"))

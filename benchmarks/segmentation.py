@@ -71,7 +71,7 @@ def measure(cut: Callable[[Sample], list[int]], samples: list[Sample]) -> tuple[
 
 
 def main(data: Path) -> None:
-    from isthmus._encoders import lookup
+    from isthmus._models.encoders import lookup
     from isthmus._passages.segmentation import segment
 
     sets = {

@@ -14,7 +14,7 @@ from benchmarks.tasks import classification_task
 from isthmus._classify.ling.learners import Problem
 from isthmus._classify.ling.pooling import Examples, class_numbers
 from isthmus._classify.translation import counted
-from isthmus._lexicons.cedict import dictionary
+from isthmus._models.lexicons.cedict import dictionary
 from isthmus.estimators._bottleneck import bottleneck_rounds
 
 TERMS = 80  # in a generated document, once its stop words are out

@@ -14,8 +14,8 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 
 import isthmus
 from isthmus._cli import main
-from isthmus._encoders import format_1, lookup
-from isthmus._encoders.spec import DEFAULT
+from isthmus._models.encoders import format_1, lookup
+from isthmus._models.encoders.spec import DEFAULT
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")

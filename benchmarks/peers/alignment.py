@@ -10,7 +10,7 @@ from pathlib import Path
 from nltk.translate import AlignedSent, IBMModel1
 
 from benchmarks.tasks import rows
-from isthmus._lexicons.alignment import ROUNDS, train
+from isthmus._models.lexicons.alignment import ROUNDS, train
 from isthmus._text.analyzer import terms
 
 

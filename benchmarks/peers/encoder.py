@@ -12,8 +12,8 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.tasks import Task
 from isthmus._core.arrays import unit_rows
-from isthmus._encoders import lookup
-from isthmus._encoders.spec import DEFAULT
+from isthmus._models.encoders import lookup
+from isthmus._models.encoders.spec import DEFAULT
 
 
 def encoded(texts: Sequence[str], name: str = DEFAULT[0].name) -> np.ndarray:

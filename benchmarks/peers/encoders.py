@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.tasks import rows
-from isthmus._encoders import lookup
-from isthmus._encoders.spec import KNOWN
+from isthmus._models.encoders import lookup
+from isthmus._models.encoders.spec import KNOWN
 
 TASKS = ("classify/sib200-zh", "special/sib200-ar", "special/sib200-th", "beyond/sib200-sw")
 ODD = ["", "  Two  spaces,\ta tab\nand a LINE. ", "ＧＤＰ 5％ 😀 臺灣 naïve İstanbul"]

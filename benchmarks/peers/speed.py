@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.cost import ISTHMUS, cost
-from isthmus._encoders.spec import DEFAULT
+from isthmus._models.encoders.spec import DEFAULT
 
 ENCODE = """import sys
 from pathlib import Path

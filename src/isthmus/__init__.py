@@ -3,7 +3,7 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from isthmus import _encoders  # noqa: F401 (switches telemetry off before any library is loaded)
+from isthmus import _models  # noqa: F401 (switches telemetry off before any library is loaded)
 from isthmus._core.errors import Error
 from isthmus._core.records import Document, Prediction
 from isthmus._core.version import __version__
@@ -31,7 +31,7 @@ if _TYPE_CHECKING:
     from isthmus._classify.classifier import Classifier
     from isthmus._classify.estimator import TextClassifier
     from isthmus._formats import read
-    from isthmus._formats.predictions import Predictions
+    from isthmus._formats.outputs.predictions import Predictions
     from isthmus._jobs.classify import classify
     from isthmus._jobs.shares import shares
     from isthmus._workspace import Workspace
@@ -40,7 +40,7 @@ else:
     # Loaded on first use, so that `isthmus --help` does not wait for NumPy.
     _HOMES = {
         "Classifier": "_classify.classifier",
-        "Predictions": "_formats.predictions",
+        "Predictions": "_formats.outputs.predictions",
         "TextClassifier": "_classify.estimator",
         "Workspace": "_workspace",
         "classify": "_jobs.classify",

@@ -1,6 +1,6 @@
 import pytest
 
-from isthmus._lexicons.pairs import from_pairs
+from isthmus._models.lexicons.pairs import from_pairs
 
 
 @pytest.fixture(scope="session")

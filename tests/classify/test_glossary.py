@@ -2,10 +2,10 @@ import pytest
 
 from isthmus._classify.glossary import Glossary
 from isthmus._classify.main_words import main_words
-from isthmus._encoders import lookup
-from isthmus._lexicons.cedict import dictionary
-from isthmus._lexicons.lexicon import blend
-from isthmus._lexicons.pairs import from_pairs
+from isthmus._models.encoders import lookup
+from isthmus._models.lexicons.cedict import dictionary
+from isthmus._models.lexicons.lexicon import blend
+from isthmus._models.lexicons.pairs import from_pairs
 
 
 def gloss(word, own=None, lexicon=None):

@@ -11,7 +11,7 @@ from isthmus import Classifier, Document
 from isthmus._classify import translation
 from isthmus._classify.ling import pooling as ling_pooling
 from isthmus._core.mapping import mapped_by
-from isthmus._lexicons.pairs import from_pairs
+from isthmus._models.lexicons.pairs import from_pairs
 from isthmus.estimators import InformationBottleneckClassifier
 
 

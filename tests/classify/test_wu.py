@@ -8,7 +8,7 @@ from isthmus import Classifier, Error
 from isthmus._classify.choices import RULES, TRANSFERS
 from isthmus._classify.translation import Counted
 from isthmus._classify.wu.space import Neighbors, Space
-from isthmus._lexicons.lexicon import Table
+from isthmus._models.lexicons.lexicon import Table
 from isthmus.estimators._lsa import Okapi
 
 LABELLED = [

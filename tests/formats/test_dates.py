@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isthmus import Error
-from isthmus._formats.dates import AmbiguousDates, first_day, looks_like_dates, periods
+from isthmus._formats.tables.dates import AmbiguousDates, first_day, looks_like_dates, periods
 
 FIFTH_OF_MARCH = [
     "2024-03-05", "2024/3/5", "2024.03.05", " 2024. 3. 5. ", "20240305", "２０２４－０３－０５",

@@ -66,7 +66,7 @@ def test_xlsx_keeps_text_numbers_and_dates_apart(tmp_path, caplog):
 
 
 def test_xlsx_goes_on_in_another_sheet_when_one_is_full(tmp_path, monkeypatch):
-    monkeypatch.setattr("isthmus._formats.outputs._SHEET_ROWS", 3)
+    monkeypatch.setattr("isthmus._formats.outputs.writers._SHEET_ROWS", 3)
     book = openpyxl.load_workbook(write(tmp_path / "a.xlsx", [{"n": n} for n in range(3)], []))
     assert [list(sheet.values) for sheet in book] == [[("n",), (0,), (1,)], [("n",), (2,)]]
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from isthmus._formats import page_text
-from isthmus._formats.pages import fragment_text
+from isthmus._formats.pages.extraction import fragment_text
 
 FIRST = "The central bank raised its rate on Monday, and said that more would follow. " * 3
 SECOND = "Markets had expected the move, and shares ended the day a little higher. " * 3

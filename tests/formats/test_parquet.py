@@ -72,7 +72,7 @@ def test_kept_columns_of_parquet_are_copied_exactly(awkward, tmp_path):
     ],
 )
 def test_a_column_keeps_its_values_or_else_is_text(tmp_path, monkeypatch, values, expected):
-    monkeypatch.setattr("isthmus._formats.parquet_output.BATCH", 1)
+    monkeypatch.setattr("isthmus._formats.outputs.parquet_output.BATCH", 1)
     with writing(tmp_path / "a.parquet", []) as write:
         for value in values:
             write({"x": value})

@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import isthmus
-from isthmus._formats import json_rows
-from isthmus._formats.nesting import field
-from isthmus._formats.sheet_xml import _column, _name
-from isthmus._formats.tags import as_tags, joined
+from isthmus._formats.labels.tags import as_tags, joined
+from isthmus._formats.tables import json_rows
+from isthmus._formats.tables.nesting import field
+from isthmus._formats.tables.sheet_xml import _column, _name
 
 TEXTS = st.text('ab 股,;|"\n{}[]\\', min_size=1, max_size=12).map("x{}".format)
 VALUES = st.recursive(

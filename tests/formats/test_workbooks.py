@@ -62,7 +62,7 @@ def test_a_damaged_workbook_is_named(workbook, rows):
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(workbook, rows, monkeypatch):
-    monkeypatch.setattr("isthmus._formats.sheet_xml.WHOLE_SIZE", 100_000)
+    monkeypatch.setattr("isthmus._formats.tables.sheet_xml.WHOLE_SIZE", 100_000)
     path = workbook(data=[["text"], ["a"]])
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as package:
         package.writestr("xl/more.xml", " " * 100_000)
@@ -127,7 +127,7 @@ def test_a_stray_far_cell_is_named(workbook, rows):
 
 
 def test_a_text_counts_towards_the_limit_for_each_cell_that_shares_it(tmp_path, rows, monkeypatch):
-    monkeypatch.setattr("isthmus._formats.sheet_xml.WHOLE_SIZE", 1_000_000)
+    monkeypatch.setattr("isthmus._formats.tables.sheet_xml.WHOLE_SIZE", 1_000_000)
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         book.add_worksheet().write_column(0, 0, ["text", *["股" * 10_000] * 40])
     with pytest.raises(isthmus.Error, match="limit of 1,000,000 bytes"):

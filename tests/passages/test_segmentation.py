@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from isthmus import Error
-from isthmus._encoders import lookup, vectors
+from isthmus._models.encoders import lookup, vectors
 from isthmus._passages import segmentation
 from isthmus._passages.cohesion import best_cuts, repetition
 from isthmus._passages.segmentation import METHODS, segment

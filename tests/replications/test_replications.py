@@ -6,7 +6,7 @@ import random
 import pytest
 
 from isthmus import Classifier, read
-from isthmus._lexicons.pairs import from_pairs
+from isthmus._models.lexicons.pairs import from_pairs
 from isthmus._replications import wu_runs
 
 WORDS = {

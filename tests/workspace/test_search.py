@@ -3,7 +3,7 @@ import math
 import pytest
 
 from isthmus import Document, Error, Workspace
-from isthmus._lexicons.pairs import from_pairs
+from isthmus._models.lexicons.pairs import from_pairs
 from isthmus._passages import search
 
 

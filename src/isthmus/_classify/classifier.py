@@ -21,8 +21,8 @@ from isthmus._core.mapping import batches
 from isthmus._core.records import Document
 from isthmus._core.version import __version__
 from isthmus._formats import Reader
-from isthmus._formats.frames import origin_of
-from isthmus._formats.predictions import Predictions, collected
+from isthmus._formats.outputs.predictions import Predictions, collected
+from isthmus._formats.tables.frames import origin_of
 from isthmus._text.language import main_languages
 
 if TYPE_CHECKING:

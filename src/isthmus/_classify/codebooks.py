@@ -12,15 +12,15 @@ from isthmus._core.errors import Error, log
 from isthmus._core.limits import LABELS
 from isthmus._core.records import Document
 from isthmus._formats import Reader
-from isthmus._formats.codebooks import (
+from isthmus._formats.entries import peek
+from isthmus._formats.labels.codebooks import (
     Placed,
     codebook_of,
     is_codebook,
     placed_codebook,
     read_codebook,
 )
-from isthmus._formats.entries import peek
-from isthmus._formats.frames import frame_rows, series_values
+from isthmus._formats.tables.frames import frame_rows, series_values
 
 _HEAD = 2 * LABELS  # rows that hold any codebook whole
 

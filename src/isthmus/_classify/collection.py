@@ -23,7 +23,7 @@ from isthmus._core.arrays import Array
 from isthmus._core.atomic import StrPath
 from isthmus._core.codebook import Codebook
 from isthmus._core.records import Document, Prediction
-from isthmus._encoders.lookup import Names, given
+from isthmus._models.encoders.lookup import Names, given
 from isthmus._text.language import languages_of
 
 _BUDGET = 5 * BUDGET  # nobody waits for it, and no answer is left to a later look by the encoders

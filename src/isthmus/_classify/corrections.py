@@ -12,11 +12,11 @@ from isthmus._core.errors import Error, log, some
 from isthmus._core.labels import NONE, label_key
 from isthmus._core.records import Document
 from isthmus._formats import Reader, find_files
-from isthmus._formats.answer_sheets import VOUCH
-from isthmus._formats.columns import Columns, NoColumn, column_key, find_column
-from isthmus._formats.frames import frame_rows, origin_of, series_values
+from isthmus._formats.labels.answer_sheets import VOUCH
+from isthmus._formats.labels.tags import NotATick
 from isthmus._formats.reading import row_document
-from isthmus._formats.tags import NotATick
+from isthmus._formats.tables.columns import Columns, NoColumn, column_key, find_column
+from isthmus._formats.tables.frames import frame_rows, origin_of, series_values
 from isthmus._text.likeness import same_text, text_key
 
 

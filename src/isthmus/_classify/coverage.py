@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from isthmus._core.arrays import Sparse
-from isthmus._lexicons.lexicon import Table
+from isthmus._models.lexicons.lexicon import Table
 
 _MISSED_SHOWN = 30
 

@@ -16,7 +16,7 @@ from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error
 from isthmus._core.labels import label_key, trimmed
 from isthmus._core.records import Document
-from isthmus._formats.frames import frame_rows, is_missing, series_values
+from isthmus._formats.tables.frames import frame_rows, is_missing, series_values
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):

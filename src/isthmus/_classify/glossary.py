@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from isthmus._core.arrays import unit_rows
 from isthmus._core.mapping import batches
-from isthmus._lexicons.lexicon import Lexicon, Table
+from isthmus._models.lexicons.lexicon import Lexicon, Table
 from isthmus._text.analyzer import terms
 
 if TYPE_CHECKING:
-    from isthmus._encoders.vectors import WordVectors
+    from isthmus._models.encoders.vectors import WordVectors
 
 _COMMONEST = 10_000  # labelled-set words that a gloss by vector is chosen from: time against reach
 _OPENING = 0.6  # a word that is less of another than this is only its first syllable

@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 
 from isthmus._classify.glossary import Glossary
-from isthmus._lexicons.lexicon import Lexicon
-from isthmus._lexicons.sources import open_lexicon
+from isthmus._models.lexicons.lexicon import Lexicon
+from isthmus._models.lexicons.sources import open_lexicon
 from isthmus._text.addresses import without_addresses
 from isthmus._text.analyzer import tokens
 from isthmus._text.counts import count, inverse_frequency, log_tf_idf

@@ -15,8 +15,8 @@ from isthmus._core.errors import Error, log, some
 from isthmus._core.labels import NONE, label_key, trimmed
 from isthmus._core.records import Document
 from isthmus._core.sampling import CHARACTERS, Reservoir, shuffle_key
-from isthmus._lexicons.lexicon import Lexicon
-from isthmus._lexicons.sources import open_lexicon
+from isthmus._models.lexicons.lexicon import Lexicon
+from isthmus._models.lexicons.sources import open_lexicon
 from isthmus._text.language import languages_of
 
 if TYPE_CHECKING:

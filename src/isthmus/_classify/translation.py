@@ -15,7 +15,7 @@ from isthmus._core.arrays import Array, Sparse
 from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches, current_map
 from isthmus._core.records import Document
-from isthmus._lexicons.lexicon import Lexicon, Table
+from isthmus._models.lexicons.lexicon import Lexicon, Table
 from isthmus._text.analyzer import terms
 from isthmus._text.counts import count, count_known, one_each
 from isthmus._text.language import main_languages

@@ -83,7 +83,7 @@ def _show(answers: list[Mapping[str, Any]], total: int) -> None:
     from rich.cells import cell_len, set_cell_size
 
     from isthmus._cli.terminal import say, stdout, table
-    from isthmus._formats.spool import glossed
+    from isthmus._formats.outputs.spool import glossed
 
     rows = []
     for answer in answers:

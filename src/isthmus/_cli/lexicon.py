@@ -10,7 +10,7 @@ from isthmus._core.errors import Error
 
 if TYPE_CHECKING:
     from isthmus._formats.files import File
-    from isthmus._lexicons.lexicon import Lexicon
+    from isthmus._models.lexicons.lexicon import Lexicon
 
 _MAKING = (
     click.argument("inputs", metavar="FILE...", nargs=-1, required=True),
@@ -47,8 +47,8 @@ def train(inputs: tuple[str, ...], output: str, rounds: int, combine: bool, **la
     Name a table with a column for each language, a TMX file, or two text files whose lines
     correspond.
     """
-    from isthmus._lexicons import alignment
-    from isthmus._lexicons.bitext import Layout, read_bitext
+    from isthmus._models.lexicons import alignment
+    from isthmus._models.lexicons.bitext import Layout, read_bitext
 
     files = _checked(inputs, output)
     languages, rows = read_bitext(files, Layout(**layout))
@@ -74,8 +74,8 @@ def import_(
 
     Word pairs may be in CSV, TSV, xlsx or plain text. Several files are blended.
     """
-    from isthmus._lexicons.bitext import Layout
-    from isthmus._lexicons.dictionaries import import_lexicon
+    from isthmus._models.lexicons.bitext import Layout
+    from isthmus._models.lexicons.dictionaries import import_lexicon
 
     files, words = _checked(inputs, output), _checked(vocabularies or (), output)
     _save(import_lexicon(files, Layout(**layout), vocabularies=words, combine=combine), output)
@@ -99,8 +99,8 @@ def show(words: tuple[str, ...], specs: tuple[str, ...], top: int, as_json: bool
     from isthmus._cli.terminal import printable, say, stdout, table
     from isthmus._core.records import clean
     from isthmus._formats import writing
-    from isthmus._lexicons.lookup import look_up
-    from isthmus._lexicons.sources import open_lexicon
+    from isthmus._models.lexicons.lookup import look_up
+    from isthmus._models.lexicons.sources import open_lexicon
 
     if files := list(filter(zipfile.is_zipfile, words)):
         raise Error(f"{files[0]} is a file, not a word. Name it with --lexicon {files[0]}")

@@ -30,7 +30,7 @@ def replicate(
     from isthmus._core.atomic import check_writable
     from isthmus._core.errors import Error
     from isthmus._formats import check_not_input
-    from isthmus._lexicons.sources import open_lexicon
+    from isthmus._models.lexicons.sources import open_lexicon
     from isthmus._replications import findings, ling, wu
 
     if report:

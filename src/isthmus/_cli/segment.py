@@ -37,8 +37,8 @@ def segment(
     To read a .txt file as one document, and not as one a line, add --input-format document.
     """
     from isthmus._cli.terminal import say
-    from isthmus._encoders import lookup
     from isthmus._formats import Tally, check_output, read, writing
+    from isthmus._models.encoders import lookup
     from isthmus._passages.segmentation import DEFAULT
 
     check_output(output, inputs)

@@ -1,11 +1,14 @@
-"""Labels as people type them: `Sport`, `sport` and `sport ` are one, and so are `1` and `1.0`."""
+"""A label and its author. As people type them, `Sport` and `sport ` are one, as are 1 and 1.0."""
 
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from isthmus._core.errors import log, some
+from isthmus._core.records import Document
 
 NONE = "none of these"  # what a person writes for a document that fits no label
 
@@ -14,6 +17,32 @@ _BLANK = r"[\s\u200b\u2060\ufeff]"
 _EDGES = re.compile(rf"\A{_BLANK}+|(?<!{_BLANK}){_BLANK}+\Z")
 _WHOLE_NUMBER = re.compile(r"\A(-?\d+)\.0+\Z")  # a column with a gap turns 1 into 1.0
 _BETWEEN_TAGS = re.compile("[;；]")
+
+
+class Author(NamedTuple):
+    """A "teacher" is a language model, and the "model" is Isthmus. `name` tells coders apart."""
+
+    kind: Literal["person", "teacher", "model"] = "person"
+    name: str = ""
+
+
+PERSON, MODEL = Author(), Author("model")
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What one author says of one item, which may be known by its id or its text alone.
+
+    `variable` is "" in a study with only one. An empty `value` says that none of the labels fits.
+    A `blind` label was given in a random sample, with no answer in sight: it tests, and never
+    teaches.
+    """
+
+    item: Document
+    variable: str
+    value: tuple[str, ...]
+    author: Author = PERSON
+    blind: bool = False
 
 
 @lru_cache(4096)

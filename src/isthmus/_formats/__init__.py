@@ -1,10 +1,10 @@
 """Readers and writers. A format's library is imported only when a file needs it."""
 
-from isthmus._formats.columns import as_text, find_column
 from isthmus._formats.files import find_files
-from isthmus._formats.outputs import check_not_input, check_output, writing
-from isthmus._formats.pages import page_text
+from isthmus._formats.outputs.writers import check_not_input, check_output, writing
+from isthmus._formats.pages.extraction import page_text
 from isthmus._formats.reading import Reader, read, read_rows
+from isthmus._formats.tables.columns import as_text, find_column
 from isthmus._formats.tally import Tally, answer_row, with_columns
 
 __all__ = [

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error
 from isthmus._core.records import Document
-from isthmus._formats.answer_sheets import labelled_by
-from isthmus._formats.columns import Columns, NoColumn, as_text
 from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Entry, Row, Unreadable
 from isthmus._formats.files import File, find_files
-from isthmus._formats.nesting import field
-from isthmus._formats.pages import fragment_text
+from isthmus._formats.labels.answer_sheets import labelled_by
+from isthmus._formats.labels.tags import NotATick, label_and_tags
+from isthmus._formats.pages.extraction import fragment_text
 from isthmus._formats.recognition import FORMATS, open_entries
-from isthmus._formats.tags import NotATick, label_and_tags
+from isthmus._formats.tables.columns import Columns, NoColumn, as_text
+from isthmus._formats.tables.nesting import field
 
 _PATIENCE = 100  # rows without the text column, before the fault is taken to be the whole file's
 _USUAL = Columns()

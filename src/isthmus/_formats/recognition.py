@@ -8,11 +8,12 @@ from itertools import chain
 from pathlib import Path
 
 from isthmus._core.limits import DOCUMENT_SIZE, WHOLE_SIZE
-from isthmus._formats import delimited, json_rows, parquet, streams
-from isthmus._formats.columns import Columns
+from isthmus._formats import streams
 from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Entry, Unreadable, peek
 from isthmus._formats.files import File, is_code
+from isthmus._formats.tables import delimited, json_rows, parquet
+from isthmus._formats.tables.columns import Columns
 
 _DOCUMENTS = ("html", "mhtml", "eml", "pdf", "docx", "rtf", "document")
 FORMATS = ("csv", "tsv", "jsonl", "json", "xlsx", "parquet", "warc", "lines", *_DOCUMENTS)
@@ -62,7 +63,7 @@ def open_entries(
         format = None
     match format or _recognised(file, first):
         case "xlsx":
-            from isthmus._formats import workbooks
+            from isthmus._formats.tables import workbooks
 
             return True, workbooks.entries(streams.whole(source, WHOLE_SIZE), columns, file.name)
         case "parquet" if Path(file.path).is_file() and not file.name.lower().endswith(".gz"):
@@ -70,13 +71,13 @@ def open_entries(
         case "parquet":
             return True, parquet.entries(io.BytesIO(streams.whole(source, WHOLE_SIZE)))
         case "warc":
-            from isthmus._formats import crawls
+            from isthmus._formats.pages import crawls
 
             return False, crawls.entries(source, decoding, file.name)
         case str(kind) if kind in (*_DOCUMENTS, "text"):
-            from isthmus._formats import documents
+            from isthmus._formats.documents import single
 
-            return False, documents.entries(kind, source, decoding, file.name)
+            return False, single.entries(kind, source, decoding, file.name)
         case kind:
             if kind in ("json", "jsonl"):
                 decoding = replace(decoding, is_json=True)
@@ -136,10 +137,10 @@ def _text_entries(
             raise Unreadable(f"its header is longer than the limit of {DOCUMENT_SIZE:,} characters")
         return True, delimited.entries(lines, columns, name)
     if kind is None:
-        from isthmus._formats import articles, documents
+        from isthmus._formats.documents import articles, single
 
         if articles.from_text("".join(opening)[:_EXPORT_OPENING]):
-            return False, documents.numbered(articles.from_text(streams.joined(lines)))
+            return False, single.numbered(articles.from_text(streams.joined(lines)))
     return False, (
         Entry(f"line {number}", {"text": line.rstrip("\r\n")})
         for number, line in enumerate(lines, 1)

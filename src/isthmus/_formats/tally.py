@@ -7,8 +7,8 @@ from typing import Any
 
 from isthmus._core.errors import Error, log
 from isthmus._core.records import FITS_NO_LABEL, Document, Prediction, prediction_row
-from isthmus._formats.columns import as_text, column_key
 from isthmus._formats.entries import Row
+from isthmus._formats.tables.columns import as_text, column_key
 
 ANSWER_COLUMNS = ("id", "label", "confidence", "scores", "lang", "reason")
 

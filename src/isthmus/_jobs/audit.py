@@ -12,8 +12,15 @@ from isthmus._core.errors import Error, log
 from isthmus._core.labels import NONE
 from isthmus._core.records import Document
 from isthmus._formats import check_output, read, writing
-from isthmus._formats.labels import BY_DOUBT, Answers, Table, holds_labels, is_path, read_answers
-from isthmus._formats.tags import joined
+from isthmus._formats.labels.sheets import (
+    BY_DOUBT,
+    Answers,
+    Table,
+    holds_labels,
+    is_path,
+    read_answers,
+)
+from isthmus._formats.labels.tags import joined
 from isthmus._jobs.comparing import comparison_of
 from isthmus._jobs.matching import check_texts, quoted, unambiguous
 from isthmus._metrics.comparison import Comparison

@@ -6,8 +6,8 @@ from typing import Any
 from isthmus._classify.classifier import Classifier
 from isthmus._core.errors import Error, log
 from isthmus._core.records import Document
-from isthmus._formats.labels import name_of, read_checked
-from isthmus._formats.predictions import rows_of
+from isthmus._formats.labels.sheets import name_of, read_checked
+from isthmus._formats.outputs.predictions import rows_of
 from isthmus._jobs.evaluate import evaluate
 from isthmus._reports.citation import Checked
 from isthmus._text.likeness import text_key

@@ -14,8 +14,8 @@ from isthmus._core.errors import Error, log
 from isthmus._core.mapping import mapped_by
 from isthmus._formats import Reader, Tally
 from isthmus._formats.entries import Row
-from isthmus._formats.frames import origin_of
-from isthmus._formats.predictions import Predictions, collected, from_row
+from isthmus._formats.outputs.predictions import Predictions, collected, from_row
+from isthmus._formats.tables.frames import origin_of
 from isthmus._jobs.answers import Delivery, log_answers
 from isthmus._jobs.fitting import Source, paths_in, read_training
 from isthmus._parallel.destinations import check_destination, check_side_outputs, is_folder

@@ -11,7 +11,7 @@ from isthmus._core.arrays import Sparse
 from isthmus._core.errors import Error, log
 from isthmus._core.labels import NONE, Spellings, label_key, split_tags
 from isthmus._core.limits import LABELS
-from isthmus._formats.labels import (
+from isthmus._formats.labels.sheets import (
     Answers,
     Gold,
     Table,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from isthmus._core.atomic import StrPath, check_writable
 from isthmus._core.errors import Error, log
 from isthmus._formats import check_not_input
-from isthmus._formats.labels import Table, is_path, name_of
+from isthmus._formats.labels.sheets import Table, is_path, name_of
 from isthmus._jobs.comparing import GoldOptions, compare
 from isthmus._metrics.evaluation import Evaluation, score
 

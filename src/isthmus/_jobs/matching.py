@@ -5,7 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 
 from isthmus._core.errors import Error, log, some
-from isthmus._formats.labels import Answers, Gold
+from isthmus._formats.labels.sheets import Answers, Gold
 from isthmus._text.likeness import same_text, text_key
 
 _NUMBER = re.compile(r"\A0{0,30}(\d+)(?:\.0+)?\Z")

@@ -11,8 +11,8 @@ from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error, log, some
 from isthmus._core.labels import Spellings, label_key
 from isthmus._formats import as_text, check_output, writing
-from isthmus._formats.dates import PERIODS, periods
-from isthmus._formats.labels import Table, is_path
+from isthmus._formats.labels.sheets import Table, is_path
+from isthmus._formats.tables.dates import PERIODS, periods
 from isthmus._jobs.comparing import GoldOptions, compare
 from isthmus._metrics.comparison import Comparison
 from isthmus._metrics.shares import Shares, answered_counts, corrected_shares, parent_shares

@@ -9,7 +9,7 @@ from isthmus._core.errors import Error
 from isthmus._core.labels import NONE
 from isthmus._core.records import Document, Prediction
 from isthmus._formats import Tally, as_text, with_columns
-from isthmus._formats.dates import PERIODS, looks_like_dates
+from isthmus._formats.tables.dates import PERIODS, looks_like_dates
 from isthmus._jobs.evaluate import evaluate
 from isthmus._jobs.shares import measure_shares
 from isthmus._metrics.evaluation import Evaluation

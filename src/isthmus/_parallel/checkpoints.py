@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 
 from isthmus._core.atomic import replacing
 from isthmus._formats import Tally
-from isthmus._formats.outputs import json_line
+from isthmus._formats.outputs.writers import json_line
 from isthmus._parallel.labelling import Answers
 
 CHECKPOINT_VERSION = 1

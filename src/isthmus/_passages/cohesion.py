@@ -19,7 +19,7 @@ from isthmus._text.analyzer import stems, words
 from isthmus._text.scripts import HAN
 
 if TYPE_CHECKING:
-    from isthmus._encoders.vectors import WordVectors
+    from isthmus._models.encoders.vectors import WordVectors
 
 _WINDOW = 160  # sentences solved at one time, at a cost that grows as the square
 _PREPARED = 50_000  # words embedded at one time

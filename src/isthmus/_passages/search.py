@@ -10,7 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from isthmus._core.arrays import unit_rows
-from isthmus._encoders.vectors import WordVectors
+from isthmus._models.encoders.vectors import WordVectors
 from isthmus._passages.search_expansion import Expander, Expansion
 from isthmus._passages.search_index import Index, idf
 from isthmus._passages.search_lexicon import SearchLexicon
@@ -20,7 +20,7 @@ from isthmus._text.language import detect
 from isthmus._text.scripts import HAN, KANA
 
 if TYPE_CHECKING:
-    from isthmus._encoders.encoder import Encoder
+    from isthmus._models.encoders.encoder import Encoder
 
 RERANKED = 20  # passages a language that are read again by sentence: each costs half a millisecond
 

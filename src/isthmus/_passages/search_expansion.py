@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from isthmus._core.errors import log
-from isthmus._encoders.vectors import WordVectors
-from isthmus._lexicons.compact import known_parts
+from isthmus._models.encoders.vectors import WordVectors
+from isthmus._models.lexicons.compact import known_parts
 from isthmus._passages.search_index import NO_LANGUAGE, Index
 from isthmus._passages.search_lexicon import SearchLexicon
 from isthmus._passages.search_vocabulary import Likeness, Vocabulary

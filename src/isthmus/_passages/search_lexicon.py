@@ -5,11 +5,11 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from isthmus._core.archive import State
-from isthmus._lexicons.compact import CompactTable, compact
+from isthmus._models.lexicons.compact import CompactTable, compact
 from isthmus._passages.search_index import Index
 
 if TYPE_CHECKING:
-    from isthmus._lexicons.lexicon import Lexicon
+    from isthmus._models.lexicons.lexicon import Lexicon
 
 
 class SearchLexicon:

@@ -9,7 +9,7 @@ import numpy as np
 
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, reciprocal, unit_rows
-from isthmus._encoders.vectors import Spelling, WordVectors
+from isthmus._models.encoders.vectors import Spelling, WordVectors
 from isthmus._passages.search_index import Index
 from isthmus._text.scripts import HAN
 

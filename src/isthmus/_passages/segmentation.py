@@ -9,7 +9,7 @@ from isthmus._passages.cohesion import cohesive_cuts
 from isthmus._passages.sentences import Span, sentences, size
 
 if TYPE_CHECKING:
-    from isthmus._encoders.vectors import WordVectors
+    from isthmus._models.encoders.vectors import WordVectors
 
 DEFAULT = "cohesion"
 METHODS = (DEFAULT, "texttiling")

@@ -8,8 +8,8 @@ import numpy as np
 
 from isthmus._classify.ling.learners import MAX_ROUNDS
 from isthmus._core.arrays import Array
-from isthmus._lexicons.lexicon import Lexicon
 from isthmus._metrics.scores import Estimate, Scores, bootstrap, mean_of
+from isthmus._models.lexicons.lexicon import Lexicon
 from isthmus._replications.findings import Cell, Claim, Figure, Replication, Table, signed
 from isthmus._replications.ling_runs import FREQUENT, TaskResult, run_all
 

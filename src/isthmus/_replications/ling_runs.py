@@ -15,9 +15,9 @@ from isthmus._core.errors import Error, log
 from isthmus._core.progress import step
 from isthmus._core.records import Document
 from isthmus._formats import read
-from isthmus._formats.labels import read_checked
-from isthmus._lexicons.lexicon import Table
+from isthmus._formats.labels.sheets import read_checked
 from isthmus._metrics.scores import confusion_matrix
+from isthmus._models.lexicons.lexicon import Table
 from isthmus._text.language import languages_of, main_languages
 from isthmus.estimators._bottleneck import pool
 

@@ -9,8 +9,8 @@ from scipy import stats
 
 from isthmus._classify.choices import RULES
 from isthmus._core.arrays import Array
-from isthmus._lexicons.lexicon import Lexicon
 from isthmus._metrics.scores import Estimate, mean_of
+from isthmus._models.lexicons.lexicon import Lexicon
 from isthmus._replications.findings import Cell, Claim, Figure, Replication, Table, signed
 from isthmus._replications.wu_runs import LANGUAGES, ROUNDS, Setting, experiment, load_views
 

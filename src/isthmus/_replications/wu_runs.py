@@ -15,8 +15,8 @@ from isthmus._core.arrays import Array
 from isthmus._core.errors import Error
 from isthmus._core.progress import step
 from isthmus._formats import read
-from isthmus._lexicons.lexicon import Lexicon
 from isthmus._metrics.scores import Scores, confusion_matrix
+from isthmus._models.lexicons.lexicon import Lexicon
 from isthmus.estimators._neighbors import default_neighbors, rule_scores
 
 LANGUAGES = {"en": "English", "zh": "Chinese"}

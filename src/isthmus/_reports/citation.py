@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from isthmus._classify.classifier import Classifier, settings_of, task_of
 from isthmus._classify.task import Task
 from isthmus._formats import Tally
-from isthmus._lexicons.sources import DICTIONARY
+from isthmus._models.lexicons.sources import DICTIONARY
 from isthmus._reports.page import Html, note, paragraph, section, tag
 from isthmus._reports.signature import file_names
 from isthmus._reports.wording import CALIBRATED, counted, language_names, listed

@@ -16,9 +16,9 @@ from isthmus._core.labels import label_key
 from isthmus._core.progress import step
 from isthmus._core.records import Document, Prediction
 from isthmus._core.sampling import shuffle_key
-from isthmus._encoders import lookup
 from isthmus._formats import Tally
-from isthmus._lexicons.sources import DICTIONARY, open_lexicon
+from isthmus._models.encoders import lookup
+from isthmus._models.lexicons.sources import DICTIONARY, open_lexicon
 from isthmus._reports import codebook, evidence, overview
 from isthmus._reports.citation import Checked, methods_paragraph
 from isthmus._reports.drift import drift

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from isthmus._core.labels import NONE
-from isthmus._formats.dates import PERIODS, first_day, span
+from isthmus._formats.tables.dates import PERIODS, first_day, span
 from isthmus._reports.drawing import text_width
 from isthmus._reports.typesetting import render
 

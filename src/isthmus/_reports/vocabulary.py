@@ -11,8 +11,8 @@ from scipy import sparse
 from isthmus._classify.glossary import Glossary
 from isthmus._core.arrays import Array, Sparse
 from isthmus._core.records import Document
-from isthmus._lexicons.lexicon import Lexicon, Table
-from isthmus._lexicons.pairs import stem_counts
+from isthmus._models.lexicons.lexicon import Lexicon, Table
+from isthmus._models.lexicons.pairs import stem_counts
 from isthmus._reports.page import Html, foreign, tag
 from isthmus._text.analyzer import stems, words
 from isthmus._text.counts import (
@@ -26,7 +26,7 @@ from isthmus._text.counts import (
 from isthmus._text.language import main_languages
 
 if TYPE_CHECKING:
-    from isthmus._encoders.encoder import Encoder
+    from isthmus._models.encoders.encoder import Encoder
 
 _OPENING = 3_000  # characters of a document that are looked at
 _PLAUSIBLE = 0.25  # of the best translation's probability: less blurs the picture of drift

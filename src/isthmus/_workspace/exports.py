@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from isthmus._core.atomic import StrPath
 from isthmus._formats import with_columns, writing
-from isthmus._formats.columns import column_key
+from isthmus._formats.tables.columns import column_key
 from isthmus._workspace.records import Assignment, Topic
 from isthmus._workspace.store.passages import Anchor
 

@@ -9,8 +9,8 @@ from isthmus._core import progress
 from isthmus._core.atomic import StrPath
 from isthmus._core.records import Document, clean
 from isthmus._formats import Reader, Tally
-from isthmus._formats.columns import NoColumn
 from isthmus._formats.files import STDIN, File
+from isthmus._formats.tables.columns import NoColumn
 from isthmus._workspace.store.sources import Origin
 
 

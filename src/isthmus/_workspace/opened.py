@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from isthmus._core.atomic import StrPath
 from isthmus._core.errors import log
 from isthmus._core.records import Document, Prediction
-from isthmus._encoders import lookup
+from isthmus._models.encoders import lookup
 from isthmus._workspace.contents import Contents, ResultSet, read_contents
 from isthmus._workspace.records import Assignment, Hit, Passage
 from isthmus._workspace.search.queries import checked_query, checked_top

@@ -7,10 +7,10 @@ import pytest
 import isthmus
 from isthmus import Classifier, Document, Error
 from isthmus._classify.methods import TABLE
-from isthmus._encoders import lookup
-from isthmus._encoders.encoder import Encoder
-from isthmus._encoders.spec import DEFAULT
-from isthmus._lexicons.pairs import from_pairs
+from isthmus._models.encoders import lookup
+from isthmus._models.encoders.encoder import Encoder
+from isthmus._models.encoders.spec import DEFAULT
+from isthmus._models.lexicons.pairs import from_pairs
 
 STORED = Path(__file__).parents[2] / "stored"
 

@@ -7,7 +7,7 @@ from isthmus._classify.default.reading.excerpts import excerpt
 from isthmus._classify.default.reading.negation import negated
 from isthmus._classify.default.reading.sentences import share_out
 from isthmus._classify.default.reading.words import Text
-from isthmus._encoders import lookup
+from isthmus._models.encoders import lookup
 from isthmus._text.analyzer import words
 
 NOTHING = boilerplate_of([])

@@ -14,7 +14,7 @@ from isthmus._classify.translation import Counted, translator
 from isthmus._core.arrays import Array, Sparse, scale_rows
 from isthmus._core.errors import Error
 from isthmus._core.mapping import current_map
-from isthmus._lexicons.lexicon import Table
+from isthmus._models.lexicons.lexicon import Table
 from isthmus._text.counts import columns_of, count_known, document_frequency, inverse_frequency
 from isthmus.estimators import TransductiveSVC
 from isthmus.estimators._base import UNLABELLED

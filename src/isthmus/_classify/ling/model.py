@@ -12,7 +12,7 @@ from isthmus._classify.model import Evidence, Scores, strongest, unbridged, unkn
 from isthmus._classify.translation import counted, translation_into
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, Sparse, softmax, unit_rows, with_data
-from isthmus._lexicons.lexicon import Lexicon
+from isthmus._models.lexicons.lexicon import Lexicon
 from isthmus._text.counts import columns_of
 
 # From scores to probabilities. None of these changes an answer; sharper makes each look surer.

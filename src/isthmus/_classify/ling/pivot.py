@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from isthmus._lexicons.lexicon import Lexicon
+from isthmus._models.lexicons.lexicon import Lexicon
 from isthmus._text.language import main_languages
 
 # How many times fewer terms a language must have in the lexicon, for the labelled set to be

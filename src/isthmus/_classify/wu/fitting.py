@@ -22,7 +22,7 @@ from isthmus._classify.wu.space import Neighbors, Space
 from isthmus._core.arrays import Array
 from isthmus._core.errors import Error
 from isthmus._core.progress import step
-from isthmus._lexicons.lexicon import Table
+from isthmus._models.lexicons.lexicon import Table
 from isthmus._text.counts import columns_of, document_frequency
 from isthmus._text.language import main_languages
 from isthmus.estimators._lsa import Okapi

@@ -8,7 +8,7 @@ import numpy as np
 
 from isthmus._classify.translation import Counted, translation_into
 from isthmus._core.arrays import Array, Sparse, unit_rows
-from isthmus._lexicons.lexicon import Table
+from isthmus._models.lexicons.lexicon import Table
 from isthmus._text.counts import columns_of
 from isthmus.estimators._lsa import LocalLSA, Okapi
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Body, Response
 from isthmus._core.errors import Error
 from isthmus._core.labels import NONE
 from isthmus._formats import writing
-from isthmus._formats.dates import AmbiguousDates
+from isthmus._formats.tables.dates import AmbiguousDates
 from isthmus._jobs import topics
 from isthmus._reports.shares import ShareTable, write_figure
 from isthmus._web.routes import Flag, Live, Number, Texts

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Response
 
-from isthmus._formats.outputs import json_line
+from isthmus._formats.outputs.writers import json_line
 from isthmus._web.cards import topic_cards
 from isthmus._web.routes import Live, MaybeNumber, MaybeText, Number, Text, Texts
 from isthmus._web.wording import for_page

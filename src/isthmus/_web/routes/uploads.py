@@ -13,9 +13,9 @@ from isthmus._core import progress
 from isthmus._core.errors import Error
 from isthmus._core.records import Document, clean
 from isthmus._formats import Reader, Tally, as_text
-from isthmus._formats.codebooks import placed_codebook
-from isthmus._formats.columns import NoColumn
 from isthmus._formats.files import File
+from isthmus._formats.labels.codebooks import placed_codebook
+from isthmus._formats.tables.columns import NoColumn
 from isthmus._web.cards import head
 from isthmus._web.wording import for_page
 from isthmus._workspace.inputs import origin_of, read_input

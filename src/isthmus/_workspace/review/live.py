@@ -11,8 +11,8 @@ from isthmus._core.arrays import Array
 from isthmus._core.errors import Error
 from isthmus._core.labels import NONE
 from isthmus._core.records import Document, Prediction
-from isthmus._encoders import lookup
 from isthmus._metrics.doubt import most_useful
+from isthmus._models.encoders import lookup
 from isthmus._workspace.contents import Contents, ResultSet, suggested
 from isthmus._workspace.opened import OpenWorkspace
 from isthmus._workspace.records import Passage

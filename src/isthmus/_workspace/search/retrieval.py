@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from isthmus._core.errors import Error
 from isthmus._core.mapping import batches
-from isthmus._encoders import lookup
-from isthmus._encoders.vectors import WordVectors
+from isthmus._models.encoders import lookup
+from isthmus._models.encoders.vectors import WordVectors
 from isthmus._passages.search import RERANKED, Query, Search, meaning_bonuses
 from isthmus._passages.search_index import Entry, open_index
 from isthmus._passages.search_lexicon import SearchLexicon
@@ -26,7 +26,7 @@ from isthmus._workspace.store.passages import (
 )
 
 if TYPE_CHECKING:
-    from isthmus._lexicons.lexicon import Lexicon
+    from isthmus._models.lexicons.lexicon import Lexicon
 
 Ranking = list[tuple[Passage, float]]
 
@@ -119,7 +119,7 @@ class Retriever:
 
 
 def _opened(specs: Sequence[str]) -> "Lexicon":
-    from isthmus._lexicons.sources import open_lexicon  # it brings SciPy, which takes 0.2 s
+    from isthmus._models.lexicons.sources import open_lexicon  # it brings SciPy, which takes 0.2 s
 
     return open_lexicon(specs)
 

@@ -12,7 +12,7 @@ from isthmus._core import progress
 from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches
 from isthmus._core.records import Document
-from isthmus._encoders.vectors import WordVectors
+from isthmus._models.encoders.vectors import WordVectors
 from isthmus._passages.search_index import NO_LANGUAGE
 from isthmus._passages.segmentation import METHODS, segment_each
 from isthmus._text.language import detect, languages_of

@@ -8,7 +8,7 @@ from typing import Any
 from isthmus._core.errors import Error, log
 from isthmus._core.labels import NONE, Spellings, split_tags
 from isthmus._core.records import clean
-from isthmus._formats.tags import as_tags
+from isthmus._formats.labels.tags import as_tags
 from isthmus._workspace.records import Span
 from isthmus._workspace.store.labels import Label, Labelling
 from isthmus._workspace.store.passages import Anchor, digest_of

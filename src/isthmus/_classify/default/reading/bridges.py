@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from isthmus._classify.choices import Settings
 from isthmus._core.errors import Error, log
-from isthmus._encoders import lookup
-from isthmus._lexicons.lexicon import Lexicon, Table
-from isthmus._lexicons.sources import open_lexicon
+from isthmus._models.encoders import lookup
+from isthmus._models.lexicons.lexicon import Lexicon, Table
+from isthmus._models.lexicons.sources import open_lexicon
 from isthmus._text.language import main_languages
 
 if TYPE_CHECKING:
-    from isthmus._encoders.encoder import Encoder
-    from isthmus._encoders.vectors import WordVectors
+    from isthmus._models.encoders.encoder import Encoder
+    from isthmus._models.encoders.vectors import WordVectors
 
 LEXICON, VECTORS, ENCODER = "lexicon", "word vectors", "sentence encoder"
 

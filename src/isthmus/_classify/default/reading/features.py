@@ -19,7 +19,7 @@ from isthmus._core.progress import step
 from isthmus._core.sampling import shuffle_key
 
 if TYPE_CHECKING:
-    from isthmus._encoders.encoder import Encoder
+    from isthmus._models.encoders.encoder import Encoder
 
 _DIMENSIONS = 64  # of LSA: finer topics against noise
 _TEXTS_A_DIMENSION = 4

@@ -15,7 +15,7 @@ from isthmus._core.arrays import Array, unit_rows
 from isthmus._core.mapping import batches
 
 if TYPE_CHECKING:
-    from isthmus._encoders.encoder import Encoder
+    from isthmus._models.encoders.encoder import Encoder
 
 _LEAST_SHARE = 0.3  # of the target, that a slower encoder must read to be worth starting
 

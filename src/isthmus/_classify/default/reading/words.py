@@ -12,7 +12,7 @@ from isthmus._classify.default.reading.bridges import Bridges
 from isthmus._classify.default.reading.negation import NOT, negated
 from isthmus._classify.translation import Counted, stacked, translator
 from isthmus._core.arrays import Array, Sparse, unit_rows, with_data
-from isthmus._lexicons.pairs import stem_counts
+from isthmus._models.lexicons.pairs import stem_counts
 from isthmus._text.analyzer import stems, words
 from isthmus._text.counts import (
     columns_of,

@@ -17,8 +17,8 @@ from isthmus._classify.default.scoring.scorer import fields_of
 from isthmus._classify.glossary import Glossary
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array
-from isthmus._encoders import lookup
-from isthmus._lexicons.lexicon import Lexicon
+from isthmus._models.encoders import lookup
+from isthmus._models.lexicons.lexicon import Lexicon
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,13 @@ from isthmus._classify.model import Evidence, Scores, strongest, unbridged, unkn
 from isthmus._classify.translation import translation_into
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, Sparse, softmax, unit_rows
-from isthmus._encoders.format_1 import relocate
-from isthmus._lexicons.lexicon import Lexicon
+from isthmus._models.encoders.format_1 import relocate
+from isthmus._models.lexicons.lexicon import Lexicon
 from isthmus._text.analyzer import stems, terms, words
 from isthmus._text.counts import columns_of, count, count_known, log_tf_idf
 
 if TYPE_CHECKING:
-    from isthmus._encoders.vectors import WordVectors
+    from isthmus._models.encoders.vectors import WordVectors
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Labels, codebooks and answers, as people and programs write them down."""

@@ -1,0 +1,301 @@
+"""Tables of predictions and of gold labels, from a file, a data frame or rows in memory."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from isthmus._core.arrays import Array
+from isthmus._core.atomic import StrPath
+from isthmus._core.errors import Error, log, some
+from isthmus._core.labels import NONE, label_key
+from isthmus._core.records import Prediction, prediction_row
+from isthmus._formats.labels.answer_sheets import by_machine, scores_in
+from isthmus._formats.labels.tags import NotATick, label_and_tags
+from isthmus._formats.outputs.predictions import Predictions, rows_of
+from isthmus._formats.reading import read, read_rows
+from isthmus._formats.tables import nesting
+from isthmus._formats.tables.columns import (
+    Columns,
+    NoColumn,
+    Roles,
+    as_text,
+    column_key,
+    find_column,
+)
+from isthmus._formats.tables.frames import frame_rows
+from isthmus._formats.tally import ANSWER_COLUMNS
+
+Table: TypeAlias = Any  # a path, a data frame, or an iterable of mappings or Predictions
+
+BY_DOUBT = "by doubt"  # in the column `drawn` of a sheet that is no random sample
+
+_NOT_TEXT = {*ANSWER_COLUMNS, "labels", "parent", "by"}
+
+
+@dataclass
+class Answers:
+    """A table of predictions, by column. `scores` is rows by `scored`, with NaN for none.
+
+    `parents` has "" for a label that was given with none.
+    `texts` and `cells` are by row number: the kept text, if a column has a usual name for one,
+    and every kept string, among which it is if not.
+    """
+
+    ids: list[str] = field(default_factory=list)
+    labels: list[tuple[str, ...]] = field(default_factory=list)
+    by_person: list[bool] = field(default_factory=list)
+    has_tags: bool = False
+    parents: dict[str, str] = field(default_factory=dict)
+    scored: list[str] = field(default_factory=list)
+    scores: Array = field(default_factory=lambda: np.empty((0, 0)))
+    kept: dict[str, list[Any]] = field(default_factory=dict)
+    texts: dict[int, str] = field(default_factory=dict)
+    cells: dict[int, list[str]] = field(default_factory=dict)
+
+
+class Gold(NamedTuple):
+    """A row of gold labels. `label` is a cell as typed, and `tags` a list; with neither, the row
+    has not been labelled yet."""
+
+    id: str
+    label: str | None
+    tags: tuple[str, ...] | None
+    text: str = ""
+    parent: str = ""
+    by_doubt: bool = False
+    by_audit: bool = False
+    confidence: str = ""  # of a row that could be a model's answer
+
+    @property
+    def is_filled(self) -> bool:
+        return bool(self.label) or self.tags is not None
+
+
+def is_path(table: Table) -> bool:
+    return isinstance(table, str | os.PathLike)
+
+
+def name_of(table: Table, role: str) -> str:
+    return os.fspath(table) if is_path(table) else role
+
+
+def read_answers(
+    table: Table, *, keep: Sequence[str] = (), with_text: Collection[str] | None = ()
+) -> Answers:
+    """`keep` names columns to keep. `with_text` has the ids whose text is wanted; None is all."""
+    name, found = name_of(table, "The table of predictions"), Answers()
+    places: dict[str, int] = {}
+    scores: list[tuple[tuple[int, ...], Array]] = []
+    names: dict[str, None] = {}
+    singles, has_input_labels = [], False
+    found.kept = {column: [] for column in keep}
+    for number, (row, roles) in enumerate(_with_roles(_rows(table), Columns())):
+        if not roles.label:
+            raise Error(
+                f"{name} has no label column, so it holds no predictions. "
+                "Name the output of classify or predict first."
+            )
+        label, tags = label_and_tags(row, roles.label)
+        found.ids.append(_cell(row, roles.id) or f"row {number + 1}")
+        found.labels.append(tags if tags is not None else (label,) if label else ())
+        found.has_tags |= tags is not None
+        singles.append(single := _cell(row, "label"))
+        if tags is not None and single and single not in tags:
+            has_input_labels |= _stands_before_label(row, "labels")
+        found.by_person.append(_is_by_person(row))
+        if "parent" in row and not _stands_before_label(row, "parent"):
+            found.parents[single] = found.parents.get(single) or _cell(row, "parent")
+        given = scores_in(row)
+        columns = tuple(places.setdefault(label, len(places)) for label in given)
+        columns = scores[-1][0] if scores and scores[-1][0] == columns else columns  # one copy
+        scores.append((columns, np.array(list(given.values()), np.float32)))
+        for column, cells in found.kept.items():
+            cells.append(_kept(row, column, names))
+        if with_text is None or found.ids[-1] in with_text:
+            found.cells[number] = _strings(row)
+            if text := _text(row, roles):
+                found.texts[number] = text
+    if not found.ids:
+        raise Error(f"{name} holds no predictions. Name the output of classify or predict.")
+    if missing := [column for column in keep if column not in names]:
+        hint = " After a date's column may come :year, :month, :week or :day."
+        raise NoColumn(
+            f"{name} has no column {missing[0]!r}, only {some(list(map(repr, row)), 30)}. "
+            "To keep the input's columns, classify with --keep-columns."
+            + (hint if ":" in missing[0] else "")
+        )
+    if has_input_labels:  # files from before there were tags kept an input's `labels` as it was
+        found.labels, found.has_tags = [(x,) if x else () for x in singles], False
+    found.scored = list(places)
+    found.scores = np.full((len(scores), len(places)), np.nan, np.float32)
+    for number, (columns, values) in enumerate(scores):
+        found.scores[number, columns] = values
+    return found
+
+
+def read_checked(
+    table: Table,
+    name: str,
+    *,
+    id: str | None = None,
+    label: Sequence[str] = (),
+    encoding: str | None = None,
+) -> list[Gold]:
+    """Every row, filled or not. JSON's null is a label; a model's answer is none.
+
+    In a folder, a subfolder's name is the label.
+    """
+    if is_path(table) and Path(table).is_dir():
+        documents = read(table, id=id, label=label, encoding=encoding)
+        pairs = [(Gold(x.id or "", x.label, x.labels, x.text), x.fields) for x in documents]
+    else:
+        rows = _with_roles(_rows(table, encoding, missing=""), Columns(id=id, label=tuple(label)))
+        pairs = list(_gold_rows(rows, name))
+    reads_answers = not label or {*label} <= {"label", "labels"}
+    found = _without_answers(pairs, name) if reads_answers else [gold for gold, _ in pairs]
+    if not any(gold.is_filled for gold in found):
+        raise Error(f"No row of {name} has a label. Fill in its label column first.")
+    return found
+
+
+def holds_labels(path: StrPath) -> bool:
+    try:
+        rows = _with_roles(_rows(path), Columns()) if Path(path).is_file() else ()
+        return any(any(label_and_tags(row, roles.label)) for row, roles in rows)
+    except Error:
+        return False
+
+
+def _gold_rows(
+    rows: Iterable[tuple[Mapping[str, Any], Roles]], name: str
+) -> Iterator[tuple[Gold, Mapping[str, Any]]]:
+    row: Mapping[str, Any] = {}
+    has_labels, nulls = False, 0
+    for number, (row, roles) in enumerate(rows, 1):
+        has_labels |= bool(roles.label)
+        try:
+            label, tags = label_and_tags(row, roles.label)
+        except NotATick as error:
+            raise Error(f"{name}, row {number}: {error}.") from error
+        by_doubt = _cell(row, "drawn") == BY_DOUBT or bool(_cell(row, "runner_up"))
+        is_null = len(roles.label) == 1 and nesting.field(row, roles.label[0]) is None
+        if is_null and not label and tags is None:
+            label, nulls = NONE, nulls + ("choices" in row)
+        id, parent = _cell(row, roles.id), _cell(row, "parent")
+        yield Gold(id, label, tags, _text(row, roles), parent, by_doubt, "choices" in row), row
+    if nulls:
+        log.warning(
+            f"Rows of {name} whose label is null are taken to fit no label: {nulls:,}. "
+            "If they have not been checked yet, take them out."
+        )
+    if row and not has_labels:
+        raise NoColumn(
+            f"{name} has no label column, only {', '.join(map(repr, row))}. "
+            "Name the right one with --label-column."
+        )
+
+
+def holds_answers(name: str, rows: int) -> Error:
+    return Error(
+        f"{name} holds a model's answers, not a person's labels, in {rows:,} rows. Draw a sheet "
+        "with audit and have it filled in. Or, if someone has checked these rows, write `person` "
+        "in a column `by` of each, changed or not."
+    )
+
+
+def _without_answers(pairs: Sequence[tuple[Gold, Mapping[str, Any]]], name: str) -> list[Gold]:
+    """Of an answer sheet, only rows marked `by` person count: the edited ones are all errors."""
+    kept, answers, unvouched = [], 0, 0
+    for gold, row in pairs:
+        if not gold.is_filled or _is_by_person(row):
+            kept.append(gold)
+        elif by_machine(row):
+            answers += 1
+        else:
+            kept.append(gold._replace(confidence=_cell(row, "confidence")))
+            unvouched += 1
+    if answers and (unvouched or not any(gold.is_filled for gold in kept)):
+        raise holds_answers(name, answers)
+    if answers:
+        log.warning(f"Rows of {name} with a model's answer are left out: {answers:,}.")
+    return kept
+
+
+def _is_by_person(row: Mapping[str, Any]) -> bool:
+    return label_key(as_text(row.get("by"))) == "person"
+
+
+def _rows(
+    table: Table, encoding: str | None = None, *, missing: str | None = None
+) -> Iterator[Mapping[str, Any]]:
+    """`missing` stands for the missing values of a data frame."""
+    if is_path(table):
+        yield from read_rows(table, encoding=encoding)
+    elif isinstance(table, Predictions):
+        yield from rows_of(table)
+    elif (rows := frame_rows(table)) is not None:
+        yield from ({name: missing if x is None else x for name, x in row.items()} for row in rows)
+    else:
+        for row in table if isinstance(table, Iterable) else [table]:
+            if not isinstance(row, Prediction | Mapping):
+                raise Error(
+                    f"A row has to be a mapping or a Prediction, not {type(row).__name__}. "
+                    "Give a file's path, a data frame, or a list of rows with an id and a label."
+                )
+            yield prediction_row(row) if isinstance(row, Prediction) else row
+
+
+def _with_roles(
+    rows: Iterable[Mapping[str, Any]], columns: Columns
+) -> Iterator[tuple[Mapping[str, Any], Roles]]:
+    """Unlike documents, these rows need no text. In JSON a column may first appear late."""
+    seen: dict[str, Any] = {}
+    roles = Roles((), None, (), None)
+    for row in rows:
+        if not row.keys() <= seen.keys():
+            seen |= row
+            try:
+                roles = columns.roles(seen)
+            except NoColumn:
+                names = [*seen, *nesting.inner_paths(seen)]
+                usual = "labels" if {"label", "labels"} <= seen.keys() else None
+                labels = (find_column(names, "label", x) for x in columns.label or [usual])
+                id = find_column(names, "id", columns.id)
+                roles = Roles((), id, tuple(filter(None, labels)), None)
+        absent = {column: "" for column in roles.label if not nesting.has_field(row, column)}
+        yield ({**row, **absent} if absent else row), roles
+
+
+def _stands_before_label(row: Mapping[str, Any], column: str) -> bool:
+    """As the input's columns do, in an answer."""
+    return [name for name in row if name in ("label", column)] == [column, "label"]
+
+
+def _cell(row: Mapping[str, Any], column: str | None) -> str:
+    if column is None or not nesting.has_field(row, column):
+        return ""
+    return as_text(nesting.field(row, column)).strip()
+
+
+def _text(row: Mapping[str, Any], roles: Roles) -> str:
+    return "\n\n".join(filter(None, (_cell(row, column) for column in roles.text)))
+
+
+def _strings(row: Mapping[str, Any]) -> list[str]:
+    kept = (name for name in row if name not in _NOT_TEXT and not name.startswith("scores."))
+    return [row[name] for name in kept if isinstance(row[name], str)]
+
+
+def _kept(row: Mapping[str, Any], column: str, met: dict[str, None]) -> Any:
+    """The row's value in a column that the user named, which is noted in `met` if it is there."""
+    path = column
+    if not nesting.has_field(row, path):
+        path = next((name for name in row if column_key(name) == column_key(column)), "")
+    if not path:
+        return None
+    met[column] = None
+    return nesting.field(row, path)

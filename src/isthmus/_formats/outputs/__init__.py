@@ -1,0 +1,1 @@
+"""Rows out, to files and to data frames."""

@@ -1,0 +1,1 @@
+"""Rows and columns: delimited text, JSON, workbooks, Parquet and data frames."""

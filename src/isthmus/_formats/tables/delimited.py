@@ -1,0 +1,122 @@
+"""CSV and its kin, with any usual separator."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from isthmus._core.limits import WHOLE_SIZE
+from isthmus._formats.entries import Entry, Unreadable, peek
+from isthmus._formats.tables.columns import Columns
+from isthmus._formats.tables.grids import HEAD_ROWS, find_header, named_rows
+from isthmus._formats.tables.stray_quotes import StrayQuotes
+
+_SEPARATORS = ",\t;|，"
+_REREADS = 20  # passes over the lines after open quotes; unbounded, time would be quadratic
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+# A spreadsheet runs a cell that starts so, unless it is a plain number or follows an apostrophe.
+_FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)'*[=+\-@\t\r]")
+
+
+def guarded(cell: str) -> str:
+    """A cell that a spreadsheet will show as text. Reading takes the guard off again."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell, 1) else cell
+
+
+def starts_with_header(head: Sequence[str], columns: Columns) -> bool:
+    """Whether text of no stated format is a table: its first row names a text column."""
+    head = [line for line in head if line.strip()]
+    if columns.numbered or (head and _DECLARED.fullmatch(head[0])):
+        return True
+    rows = _preview(head, _separator(head, columns))
+    return any(
+        columns.text_rank(row) is not None and (position == 0 or columns.known(row) > 1)
+        for position, row in enumerate(rows[:5])
+    )
+
+
+def entries(lines: Iterator[str], columns: Columns, name: str) -> Iterator[Entry]:
+    csv.field_size_limit(max(csv.field_size_limit(), WHOLE_SIZE))
+    head, lines = peek(lines, HEAD_ROWS)
+    if head and (declared := _DECLARED.fullmatch(head[0])):
+        separator, lines = declared[1], chain(["\n"], islice(lines, 1, None))
+    else:
+        separator = _separator(head, columns)
+    rows = _preview(head, separator) or [[]]
+    header = rows[find_header(rows, columns)]
+    padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    grid = _grid(lines, StrayQuotes(name, separator, len(header)), padded=padded)
+    if len(header) == 1 and not columns.numbered:
+        # With one column, nobody quotes a comma.
+        grid = (
+            (place, [separator.join(cells)] if isinstance(cells, list) and cells else cells)
+            for place, cells in grid
+        )
+    return named_rows(grid, columns)
+
+
+def _preview(head: Sequence[str], separator: str) -> list[list[str]]:
+    """Each line by itself, so that one stray quote cannot hide the header."""
+    return [next(csv.reader([line[:10_000]], delimiter=separator), []) for line in head]
+
+
+def _separator(head: Sequence[str], columns: Columns) -> str:
+    """The one that gives the header most known names, and then most rows of the header's width."""
+
+    def merit(separator: str) -> tuple[int, bool, int]:
+        rows = _preview(head, separator) or [[]]
+        header = rows[find_header(rows, columns)]
+        known = 0 if columns.numbered else columns.known(header)
+        return known, len(header) > 1, sum(len(row) == len(header) > 1 for row in rows)
+
+    return max(_SEPARATORS, key=merit)
+
+
+def _grid(
+    lines: Iterable[str], quotes: StrayQuotes, *, padded: bool
+) -> Iterator[tuple[str, list[str] | Unreadable]]:
+    """Rows of cells. A quote left open costs its own line, and not the lines that it swallows."""
+    lines, separator = iter(lines), quotes.separator
+    waiting: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := waiting.popleft() if waiting else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    number, read_again = 1, 0
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=separator, strict=True, skipinitialspace=padded
+            ):
+                if len(taken) > 1 and quotes.are_stray(taken, number):
+                    for at, line in enumerate(taken, number):
+                        yield f"line {at}", line.rstrip("\r\n").split(separator)
+                else:
+                    quotes.learn(cells)
+                    yield f"line {number}", [_unguarded(cell) for cell in cells]
+                number += len(taken)
+                taken.clear()
+            quotes.report()
+            return
+        except csv.Error:
+            yield f"line {number}", _loosely(taken[0], separator)
+            waiting.extendleft(reversed(taken[1:]))
+            if read_again > _REREADS * (number + len(taken)):
+                raise Unreadable("its quotes do not pair up. Export the table again") from None
+            number, read_again = number + 1, read_again + len(taken)
+            taken.clear()
+
+
+def _loosely(line: str, separator: str) -> list[str] | Unreadable:
+    """`"Yes," she said` is a cell of a table that quotes nothing."""
+    if line.count('"') % 2:
+        return Unreadable("a quote is opened and not closed. Close it, or take it out")
+    return line.rstrip("\r\n").split(separator)

@@ -1,0 +1,1 @@
+"""Pretrained multilingual models: sentence vectors and word vectors."""

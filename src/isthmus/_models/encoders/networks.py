@@ -1,0 +1,156 @@
+"""The two ways to run a model: our own graph, or sentence-transformers for what that cannot do."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+import tokenizers
+
+from isthmus._core.arrays import Array, unit_rows
+from isthmus._core.errors import Error, require
+from isthmus._core.mapping import batches
+from isthmus._models.encoders.layers import ACTIVATIONS, POOLING
+from isthmus._models.encoders.spec import NORMALIZE, Spec
+from isthmus._models.encoders.tokenizer import Tokenizer
+from isthmus._models.encoders.weights import WORDS, Tensors, widened
+
+if TYPE_CHECKING:
+    from isthmus._models.encoders.bert import Bert
+
+_BATCH_TOKENS = 1024  # larger batches fall out of the processor's cache
+
+
+class Network(Protocol):
+    @property
+    def tokenizer(self) -> Tokenizer: ...
+
+    @property
+    def table(self) -> Array:
+        """The input embeddings, a row for each token."""
+
+    @property
+    def width(self) -> int: ...
+
+    def run(self, texts: Sequence[str], ids: Sequence[list[int]], window: int) -> Array:
+        """A vector for each text. `ids` are its tokens, prompt included, cut to `window`."""
+
+
+class OnnxNetwork:
+    """Each part is loaded when it is first needed."""
+
+    def __init__(self, spec: Spec, folder: Path) -> None:
+        self._spec, self._folder = spec, folder
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self._folder / self._spec.files[1])
+
+    @property
+    def table(self) -> Array:
+        return self._tensors[WORDS]
+
+    @cached_property
+    def width(self) -> int:
+        joined = np.zeros((1, self.table.shape[1] * len(self._spec.pooling)), np.float32)
+        return self._through_layers(joined).shape[1]
+
+    def run(self, texts: Sequence[str], ids: Sequence[list[int]], window: int) -> Array:
+        vectors = np.empty((len(ids), self.width), np.float32)
+        by_length = sorted(range(len(ids)), key=lambda row: len(ids[row]))
+        for length, group in groupby(by_length, key=lambda row: len(ids[row])):
+            start = min(self._unpooled, length - 1)
+            positions = np.arange(start, length, dtype=np.float32) + 1
+            for rows in batches(group, max(1, _BATCH_TOKENS // length)):
+                tokens = self._bert.outputs(np.array([ids[row] for row in rows]))[:, start:]
+                pooled = [POOLING[mode](tokens, positions) for mode in self._spec.pooling]
+                vectors[rows] = self._through_layers(np.hstack(pooled))
+        return vectors
+
+    def _through_layers(self, vectors: Array) -> Array:
+        for kind, path in self._spec.layers:
+            if kind == NORMALIZE:
+                vectors = unit_rows(vectors)
+                continue
+            dense = self._dense[path]
+            # BLAS would round differently in batches of different sizes.
+            vectors = np.einsum("ti,oi->to", vectors, widened(dense["linear.weight"]))
+            bias = widened(dense["linear.bias"]) if "linear.bias" in dense else 0
+            vectors = ACTIVATIONS[kind](vectors + bias)
+        return vectors
+
+    @cached_property
+    def _unpooled(self) -> int:
+        """How many first tokens are left out of pooling: the prompt's, but for its end mark."""
+        spec = self._spec
+        if spec.pools_prompt or not spec.prompt:
+            return 0
+        prompt = spec.prompt.lower() if spec.lower_case else spec.prompt
+        return len(self.tokenizer.ids([prompt.strip()], marks=True)[0]) - 1
+
+    @cached_property
+    def _dense(self) -> dict[str, Tensors]:
+        paths = [path for kind, path in self._spec.layers if kind != NORMALIZE]
+        return {path: Tensors([self._folder / path / "model.safetensors"]) for path in paths}
+
+    @cached_property
+    def _tensors(self) -> Tensors:
+        config, _, *others = (self._folder / name for name in self._spec.files)
+        return Tensors(path for path in others if path.parent == config.parent)
+
+    @cached_property
+    def _bert(self) -> "Bert":
+        from isthmus._models.encoders.bert import Bert
+
+        config = json.loads((self._folder / self._spec.files[0]).read_bytes())
+        first_only = self._spec.pooling == ("cls",) and not self._unpooled
+        return Bert(self._tensors, config, first_only=first_only)
+
+
+class TorchNetwork:
+    def __init__(self, spec: Spec, folder: Path) -> None:
+        self._spec, self._folder = spec, folder
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        own = getattr(self._model.tokenizer, "backend_tokenizer", self._model.tokenizer)
+        if not isinstance(own, tokenizers.Tokenizer):
+            raise Error(f"The encoder {self._spec.name} has no tokenizer.json. Choose another.")
+        return Tokenizer(own)
+
+    @cached_property
+    def table(self) -> Array:
+        tables = [part.weight for part in self._model.modules() if hasattr(part, "num_embeddings")]
+        return max(tables, key=len).detach().numpy()
+
+    @cached_property
+    def width(self) -> int:
+        return self._model.encode(["a"], show_progress_bar=False).shape[1]
+
+    def run(self, texts: Sequence[str], ids: Sequence[list[int]], window: int) -> Array:
+        if hasattr(self._model[0], "auto_model"):  # static embeddings have no window
+            self._model.max_seq_length = min(window, self._limit)
+        # One at a time, since padding would make a vector depend on its batch.
+        return self._model.encode(list(texts), batch_size=1, show_progress_bar=False)
+
+    @cached_property
+    def _limit(self) -> int:
+        return self._model.max_seq_length or self._spec.window
+
+    @cached_property
+    def _model(self) -> Any:
+        try:
+            model = sentence_transformers(self._spec).SentenceTransformer(
+                str(self._folder), device="cpu", local_files_only=True
+            )
+        except (OSError, ValueError, ImportError) as error:
+            raise Error(f"Cannot load the encoder {self._spec.name}: {error}") from error
+        return model.float()
+
+
+def sentence_transformers(spec: Spec) -> Any:
+    purpose = f"The encoder {spec.name} has {spec.needs_torch}, so it"
+    return require("sentence_transformers", extra="encoders", purpose=purpose)
