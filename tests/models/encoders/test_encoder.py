@@ -8,6 +8,7 @@ import pytest
 from safetensors import TensorSpec, serialize_file
 from safetensors.numpy import load_file, save_file
 from scipy.special import erf, softmax
+from sklearn.preprocessing import normalize
 from tokenizers import Tokenizer
 
 from isthmus import Error
@@ -116,7 +117,6 @@ def test_dense_layers_and_normalising_follow_the_pooling(folder):
     save_file({"linear.weight": weight, "linear.bias": bias}, folder / "2_Dense/model.safetensors")
     rows = [np.tanh(weight @ plain_bert(folder, text)[0] + bias) for text in TEXTS]
     assert encoded(folder) == close_to([row / np.linalg.norm(row) for row in rows])
-    assert lookup.locate(str(folder)).width == 3
     assert encoded(folder, []).shape == (0, 3)
 
 
@@ -161,7 +161,9 @@ def test_half_precision_weights_are_widened(folder, kind):
     }
     serialize_file(specs, path)
     assert encoded(folder) == close_to(expected)
-    assert lookup.locate(str(folder)).vectors.embed(["blue"]) == close_to(exact[WORDS][-1:])
+    assert lookup.locate(str(folder)).vectors.units(["blue"]) == close_to(
+        normalize(exact[WORDS][-1:])
+    )
 
 
 def test_prefixed_and_older_names_are_read_from_shards(folder):
@@ -182,7 +184,8 @@ def test_an_older_bert_s_vocabulary_file_serves_as_its_tokenizer(folder):
     (folder / "tokenizer.json").unlink()
     (folder / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\nred\n##s\n")
     table = load_file(folder / "model.safetensors")[WORDS]
-    assert lookup.locate(str(folder)).vectors.embed(["Reds"]) == close_to([table[4] + table[5]])
+    found = lookup.locate(str(folder)).vectors.units(["Reds"])
+    assert found == close_to(normalize([table[4] + table[5]]))
 
 
 @pytest.mark.parametrize(
@@ -208,8 +211,10 @@ def test_a_vector_does_not_depend_on_its_batch(folder, tmp_path, monkeypatch, po
 
 
 def test_word_vectors_are_the_embedding_table(folder):
-    found = lookup.locate(str(folder)).vectors.embed(["green", "紫"])
-    assert found.tolist() == [load_file(folder / "model.safetensors")[WORDS][-2].tolist(), [0] * 8]
+    found = lookup.locate(str(folder)).vectors.units(["green", "紫"])
+    assert found == close_to(
+        normalize([load_file(folder / "model.safetensors")[WORDS][-2], [0] * 8])
+    )
 
 
 @pytest.mark.parametrize("damaged", [False, True])
@@ -222,7 +227,6 @@ def test_the_same_tokens_are_encoded_once(folder, tmp_path, monkeypatch, damaged
     )
     encoder = lookup.locate(str(folder))
     before = encoder.encode(["red", "blue", "red"])
-    assert encoder.cached(["red", "green"], 50) == [not damaged, False]
     assert encoder.encode(["green", "red"], 50)[1].tolist() == before[0].tolist()
     assert asked.count("red") == 1 + damaged
 

@@ -96,7 +96,7 @@ def test_the_default_pair_is_downloaded_once_at_its_revisions_and_nothing_else_i
 
 
 def test_word_vectors_do_not_fetch_the_second(hub):
-    assert lookup.first().vectors.embed(["a"]).any()
+    assert lookup.first().vectors.units(["a"]).any()
     assert {path.split("/")[2] for path in hub.asked} == {"first"}
 
 
@@ -198,6 +198,6 @@ def test_format_1_took_word_vectors_from_minilm_beside_another_model(build_encod
     minilm = shutil.copytree(build_encoder(seed=1), download.snapshots(KNOWN[0].name) / LATEST)
     other = first_token(build_encoder(seed=2))
     old = format_1.relocate(str(other), LATEST, format_1_fingerprint(minilm, other.name))
-    words = lookup.locate(str(minilm)).vectors.embed(["ab"])
-    assert old.vectors.embed(["ab"]).tolist() == words.tolist()
+    words = lookup.locate(str(minilm)).vectors.units(["ab"])
+    assert old.vectors.units(["ab"]).tolist() == words.tolist()
     assert old.encode(["ab"]).tolist() == lookup.locate(str(other)).encode(["ab"]).tolist()

@@ -13,7 +13,7 @@ from isthmus._core.arrays import Array
 from isthmus._core.mapping import batches
 from isthmus._core.progress import step
 from isthmus._models.encoders import vector_cache
-from isthmus._models.encoders.networks import Network, OnnxNetwork, TorchNetwork
+from isthmus._models.encoders.networks import OnnxNetwork, TorchNetwork
 from isthmus._models.encoders.spec import Spec
 from isthmus._models.encoders.vectors import WordVectors
 
@@ -26,14 +26,10 @@ class Encoder:
 
     def __init__(self, spec: Spec, folder: Path) -> None:
         self.spec, self.folder = spec, folder
-        self._network: Network = (TorchNetwork if spec.needs_torch else OnnxNetwork)(spec, folder)
+        self._network = (TorchNetwork if spec.needs_torch else OnnxNetwork)(spec, folder)
 
     def __reduce__(self) -> tuple[type["Encoder"], tuple[Spec, Path]]:
         return Encoder, (self.spec, self.folder)  # a worker loads its own
-
-    @property
-    def width(self) -> int:
-        return self._network.width
 
     @cached_property
     def cost(self) -> float:
@@ -58,22 +54,17 @@ class Encoder:
             for batch in batches(missing, _SAVE_EVERY // window + 1):
                 heads = [_head(texts[row], window) for row in batch]
                 vectors = self._network.run(heads, [ids[row] for row in batch], window)
-                new = dict(zip([keys[row] for row in batch], map(_packed, vectors), strict=True))
+                pairs = zip(batch, vectors.astype("<f4"), strict=True)
+                new = {keys[row]: vector.tobytes() for row, vector in pairs}
                 vector_cache.remember(new)
                 known.update(new)
                 advance(len(batch))
         packed = bytearray().join(known[key] for key in keys)
-        return np.frombuffer(packed, "<f4").reshape(len(keys), -1 if keys else self.width)
+        return np.frombuffer(packed, "<f4").reshape(len(keys), -1 if keys else self._network.width)
 
     def tokens(self, texts: Sequence[str], window: int | None = None) -> list[int]:
         """How many tokens `encode` reads of each text."""
         return [len(ids) for ids in self._ids(texts, self._within(window))]
-
-    def cached(self, texts: Sequence[str], window: int | None = None) -> list[bool]:
-        """For each text, whether `encode` would find its vector on disk."""
-        keys = self._keys(self._ids(texts, self._within(window)))
-        known = vector_cache.recall(set(keys))
-        return [key in known for key in keys]
 
     def description(self) -> dict[str, Any]:
         """What a saved model records, for `lookup.relocate`."""
@@ -108,7 +99,3 @@ class Encoder:
 def _head(text: str, window: int) -> str:
     """As much of a text as could be read."""
     return " ".join(text.split(maxsplit=window)[:window])[: window * _CHARACTERS_A_TOKEN]
-
-
-def _packed(vector: Array) -> bytes:
-    return vector.astype("<f4").tobytes()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import tokenizers
@@ -24,21 +24,6 @@ if TYPE_CHECKING:
 _BATCH_TOKENS = 1024  # larger batches fall out of the processor's cache
 
 
-class Network(Protocol):
-    @property
-    def tokenizer(self) -> Tokenizer: ...
-
-    @property
-    def table(self) -> Array:
-        """The input embeddings, a row for each token."""
-
-    @property
-    def width(self) -> int: ...
-
-    def run(self, texts: Sequence[str], ids: Sequence[list[int]], window: int) -> Array:
-        """A vector for each text. `ids` are its tokens, prompt included, cut to `window`."""
-
-
 class OnnxNetwork:
     """Each part is loaded when it is first needed."""
 
@@ -51,6 +36,7 @@ class OnnxNetwork:
 
     @property
     def table(self) -> Array:
+        """The input embeddings, a row for each token."""
         return self._tensors[WORDS]
 
     @cached_property
@@ -59,6 +45,7 @@ class OnnxNetwork:
         return self._through_layers(joined).shape[1]
 
     def run(self, texts: Sequence[str], ids: Sequence[list[int]], window: int) -> Array:
+        """A vector for each text. `ids` are its tokens, prompt included, cut to `window`."""
         vectors = np.empty((len(ids), self.width), np.float32)
         by_length = sorted(range(len(ids)), key=lambda row: len(ids[row]))
         for length, group in groupby(by_length, key=lambda row: len(ids[row])):

@@ -49,13 +49,8 @@ class WordVectors:
         self._spelled: dict[str, list[int]] = {}
         self._lock = threading.RLock()
 
-    def embed(self, words: Sequence[str]) -> Array:
-        """One row a word: the sum of its pieces' vectors. An unknown script gives zeros."""
-        ids, pieces = self.pieces(words)
-        return pieces @ self.rows(ids)
-
     def units(self, words: Sequence[str]) -> Array:
-        """The same at length one, for a caller that asks for a few words, again and again."""
+        """Each word's summed pieces at length one, for a caller that asks again and again."""
         with self._lock:
             self.prepare(words)
             return self._units[np.fromiter(map(self._places.__getitem__, words), int, len(words))]
