@@ -68,12 +68,6 @@ def test_clashing_and_missing_ids_are_named_and_left_out(cli):
     assert "'lost'" in warnings
 
 
-def test_gold_without_ids_is_paired_in_order(cli):
-    gold = save("gold.csv", [{"text": "…", "truth": label} for label in "abb"])
-    found, _ = scores(cli, labelled("out.jsonl", "aba", "xyz"), gold, "--label-column", "truth")
-    assert found["confusion"] == [[1, 0], [1, 1]]
-
-
 @pytest.mark.parametrize(
     ("gold", "message"),
     [

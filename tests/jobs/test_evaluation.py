@@ -188,12 +188,9 @@ def test_a_sorted_sheet_with_no_ids_is_matched_by_its_text(documents, column):
     assert (found.scored, found.overall["accuracy"].value) == (50, 1)
 
 
-def test_with_no_text_to_go_by_a_sorted_sheet_is_refused(documents, caplog):
-    answers = rows([row["label"] for row in documents])
-    assert evaluate(answers, documents).overall["accuracy"].value == 1
-    assert "in order" in caplog.text
-    with pytest.raises(Error, match="sorted"):
-        evaluate(answers, sorted(documents, key=lambda row: row["label"]))
+def test_with_no_id_or_text_to_go_by_rows_are_not_paired_in_order(documents):
+    with pytest.raises(Error, match="cannot be paired"):
+        evaluate(rows([row["label"] for row in documents]), documents)
 
 
 def test_an_id_with_another_text_is_refused(documents):

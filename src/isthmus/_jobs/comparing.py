@@ -24,9 +24,6 @@ from isthmus._jobs.matching import match, quoted
 from isthmus._metrics.comparison import Comparison, Kind
 
 _OTHER_SEPARATORS = re.compile("[,，、|]")
-# Rows paired only by order are refused if they agree this little (Cohen's kappa), unless they are
-# too few to tell. A weak model can be refused with them, and then needs ids.
-_LEAST_KAPPA, _ENOUGH_ROWS = 0.2, 10
 _TOO_GOOD = 100  # checked rows, of which people themselves would disagree on some
 
 
@@ -51,11 +48,9 @@ def compare(
     rows = read_checked(gold, name, id=options.id, label=columns, encoding=options.encoding)
     wanted = {row.id for row in rows if row.text}
     answers = read_answers(predictions, keep=keep, with_text=None if "" in wanted else wanted)
-    pairs, on_trust = match(answers, rows, name)
+    pairs = match(answers, rows, name)
     _refuse_copies(pairs, answers, name)
     comparison = comparison_of(answers, _without_doubtful(pairs, answers, name))
-    if on_trust:
-        _check_order(comparison, name)
     checked = comparison.checked
     if checked.sum() >= _TOO_GOOD and not (comparison.answers - comparison.truths)[checked].nnz:
         log.warning(
@@ -171,19 +166,6 @@ def _without_doubtful(pairs: dict[int, Gold], answers: Answers, name: str) -> di
         f"{len(pairs) - len(rest):,}."
     )
     return rest
-
-
-def _check_order(comparison: Comparison, name: str) -> None:
-    remedy = "Give it the predictions' ids, or give both the text (classify --keep-columns)."
-    if comparison.sampled.sum() >= _ENOUGH_ROWS and comparison.kappa() < _LEAST_KAPPA:
-        raise Error(
-            f"{name} has no ids, and taken in order its labels agree with the predictions about "
-            f"as often as by chance. Were its rows sorted? {remedy}"
-        )
-    log.warning(
-        f"{name} has no ids, so its rows are paired with the predictions in order. If either was "
-        f"sorted, the result is wrong. {remedy}"
-    )
 
 
 def _labels_in(row: Gold, kind: Kind, known: set[str]) -> Sequence[str]:

@@ -11,20 +11,19 @@ from isthmus._text.likeness import same_text, text_key
 _NUMBER = re.compile(r"\A0{0,30}(\d+)(?:\.0+)?\Z")
 
 
-def match(answers: Answers, gold: Sequence[Gold], name: str) -> tuple[dict[int, Gold], bool]:
-    """The filled gold rows by their prediction's number, and whether only order paired them."""
-    on_trust = False
+def match(answers: Answers, gold: Sequence[Gold], name: str) -> dict[int, Gold]:
+    """The filled gold rows by their prediction's number."""
     if any(row.id for row in gold):
         pairs = _by_id(answers, [row for row in gold if row.is_filled])
         check_texts(answers, {number: row.text for number, row in pairs.items()}, name)
     else:
-        pairs, on_trust = _without_ids(answers, gold, name)
+        pairs = _by_text(answers, gold, name)
     if empty := sum(not row.is_filled for row in gold):
         log.warning(
             f"Rows of {name} with an empty label are left out: {empty:,}. "
             'For a document that fits no label, write "none of these".'
         )
-    return {number: row for number, row in pairs.items() if row.is_filled}, on_trust
+    return {number: row for number, row in pairs.items() if row.is_filled}
 
 
 def unambiguous(ids: Sequence[str], name: str) -> dict[str, int]:
@@ -78,8 +77,7 @@ def _restored(ids: list[str], originals: Sequence[str]) -> list[str]:
     return [found[0] if len(found) == 1 else id for id, found in zip(ids, fitting, strict=True)]
 
 
-def _without_ids(answers: Answers, gold: Sequence[Gold], name: str) -> tuple[dict[int, Gold], bool]:
-    """By text where both sides have it, and otherwise in order."""
+def _by_text(answers: Answers, gold: Sequence[Gold], name: str) -> dict[int, Gold]:
     holders, pairs = _holders(answers), {}
     for row in gold:
         waiting = holders.get(text_key(row.text), deque())
@@ -87,20 +85,15 @@ def _without_ids(answers: Answers, gold: Sequence[Gold], name: str) -> tuple[dic
             waiting.popleft()
         if waiting:
             pairs[waiting[0]] = row
-    texts = {number: row.text for number, row in enumerate(gold) if row.text}
-    is_aligned = len(gold) == len(answers.ids) and not _slipped(answers, texts)
-    if pairs and (len(pairs) == len(gold) or not is_aligned):
-        log.info(f"{name} has no ids, so its rows are matched to the predictions by their text.")
-        if lost := len(gold) - len(pairs):
-            log.warning(f"Rows of {name} whose text no prediction has are left out: {lost:,}.")
-        return pairs, False
-    if not is_aligned:
+    if not pairs:
         raise Error(
-            f"{name} has no ids, and its {len(gold):,} rows cannot be paired with the "
-            f"{len(answers.ids):,} predictions, by text or in order. "
-            "Add an id column, or name it with --id-column."
+            f"{name} has no ids, and no text that the predictions have, so its rows cannot be "
+            "paired with them. Add an id column, or name it with --id-column, or give both the "
+            "text (classify --keep-columns)."
         )
-    return dict(enumerate(gold)), not (pairs or (texts and answers.texts))
+    if lost := len(gold) - len(pairs):
+        log.warning(f"Rows of {name} whose text no prediction has are left out: {lost:,}.")
+    return pairs
 
 
 def _holders(answers: Answers) -> dict[str, deque[int]]:

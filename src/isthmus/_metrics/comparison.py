@@ -73,13 +73,6 @@ class Comparison:
         z = (ranks.mean() - 0.5) * np.sqrt(12 * len(ranks))
         return bool(ranks.mean() < _DOUBTFUL_RANK and stats.norm.cdf(z) < _DOUBTFUL_BY_CHANCE)
 
-    def kappa(self) -> float:
-        """Cohen's, over the sampled documents: 0 is chance, and 1 is full agreement."""
-        answers, truths = self.answers[self.sampled], self.truths[self.sampled]
-        by_chance = answers.sum(axis=0) @ truths.sum(axis=0) / self.sampled.sum()
-        room = (answers.sum() + truths.sum()) / 2 - by_chance
-        return float((answers.multiply(truths).sum() - by_chance) / room) if room > 0 else 1.0
-
 
 def indicators(numbers: Array, columns: int) -> Sparse:
     """A row for each number, with a 1 in that column."""
