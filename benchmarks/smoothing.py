@@ -13,7 +13,7 @@ from benchmarks.paper_size import UNLABELLED, generated_target
 from benchmarks.tasks import classification_task
 from isthmus._classify.ling.learners import Problem
 from isthmus._classify.ling.pooling import Examples, class_numbers
-from isthmus._classify.translation import counted
+from isthmus._classify.translation import Counted
 from isthmus._models.lexicons.cedict import dictionary
 from isthmus.estimators._bottleneck import bottleneck_rounds
 
@@ -25,10 +25,10 @@ SIZES, SAMPLE = (40_000, 1_270_000), 1_000  # the sample is weighted up to the w
 def main(data: Path) -> None:
     task = classification_task(data / "classify/bbc-thucnews")
     labels, target = sorted(set(task.gold)), generated_target(task)[:SAMPLE]
-    english = counted((row["text"] for row in task.train), "en")
+    english = Counted.of((row["text"] for row in task.train), "en")
     examples = Examples.of(english, [row["label"] for row in task.train])
     examples.frequencies[:] = 3  # repeated, every word passes the threshold
-    chinese = counted((row["text"] for row in target), "zh")
+    chinese = Counted.of((row["text"] for row in target), "zh")
     problem = Problem.of(labels, [(examples, None)], [(chinese, dictionary().table("zh", "en"))])
     gold, real = class_numbers((row["id"] for row in target), labels), problem.class_counts()
 

@@ -30,6 +30,10 @@ class Counted(NamedTuple):
     vocabulary: list[str]
     counts: Sparse
 
+    @classmethod
+    def of(cls, texts: Iterable[str], lang: str | None) -> "Counted":
+        return cls(*count(terms(text, lang) for text in texts))
+
     def rows(self, chosen: object) -> "Counted":
         return Counted(self.vocabulary, self.counts[chosen])
 
@@ -41,10 +45,6 @@ class Counted(NamedTuple):
         return Counted(targets, self.counts @ matrix)
 
 
-def counted(texts: Iterable[str], lang: str | None) -> Counted:
-    return Counted(*count(terms(text, lang) for text in texts))
-
-
 def by_language(documents: Iterable[Document]) -> dict[str, list[Document]]:
     groups = defaultdict(list)
     for document in documents:
@@ -53,9 +53,9 @@ def by_language(documents: Iterable[Document]) -> dict[str, list[Document]]:
 
 
 def count_documents(documents: Iterable[Document], lang: str) -> Counted:
-    """The same as `counted`, spread over the current map."""
+    """The same as `Counted.of`, spread over the current map."""
     chunks = batches((document.text for document in documents), CHUNK)
-    return stacked(list(current_map()(partial(counted, lang=lang), chunks)))
+    return stacked(list(current_map()(partial(Counted.of, lang=lang), chunks)))
 
 
 def stacked(parts: Sequence[Counted]) -> Counted:

@@ -9,7 +9,7 @@ import numpy as np
 
 from isthmus._classify.ling import learners
 from isthmus._classify.ling.pooling import Examples, class_numbers
-from isthmus._classify.translation import counted
+from isthmus._classify.translation import Counted
 from isthmus._core.arrays import Array
 from isthmus._core.errors import Error, log
 from isthmus._core.progress import step
@@ -61,8 +61,8 @@ def _task(folder: Path, table: Table) -> Iterator[TaskResult]:
     gold_of = {row.id: row.label for row in read_checked(folder / "gold.jsonl", "gold.jsonl")}
     given = np.array([each.label for each in train])
     gold = np.array([gold_of.get(str(each.id)) or "" for each in target])
-    english = counted((each.text for each in train), "en")
-    translated = counted((each.text for each in target), "zh").translated(table)
+    english = Counted.of((each.text for each in train), "en")
+    translated = Counted.of((each.text for each in target), "zh").translated(table)
 
     every = tuple(np.intersect1d(given, gold).tolist())
     for labels in [*combinations(every, 2), *([every] if len(every) > 2 else [])]:

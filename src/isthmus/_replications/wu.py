@@ -104,14 +104,8 @@ def _correlation(results: Results, lang: str, settings: Sequence[Setting]) -> tu
 
 def _correlation_table(results: Results) -> Table:
     rows = [
-        (
-            name,
-            total,
-            len(_splits(total)) - 2,
-            *_correlation(results, lang, _splits(total)),
-            r[lang],
-        )
-        for (lang, name), (total, r) in product(LANGUAGES.items(), PUBLISHED_R.items())
+        (name, n, len(_splits(n)) - 2, *_correlation(results, lang, _splits(n)), r[lang])
+        for (lang, name), (n, r) in product(LANGUAGES.items(), PUBLISHED_R.items())
     ]
     title = "Table 3, correlation of F1 with the native share of the examples"
     return Table(title, ("Passages", "Examples", "df", "r", "p", "Published r"), rows)
@@ -143,9 +137,8 @@ def _contest(results: Results, pairs: Sequence[tuple[Setting, Setting]]) -> tupl
     """The share of comparisons, in both languages, that the first of a pair wins; and in words."""
     leads = np.array([_f1(results, x, a) - _f1(results, x, b) for x in LANGUAGES for a, b in pairs])
     wins, lead = leads.mean(axis=1) > 0, mean_of(leads.mean(axis=0))
-    return float(
-        wins.mean()
-    ), f"ahead in {wins.sum()} of {len(wins)} comparisons, by {signed(lead)}"
+    evidence = f"ahead in {wins.sum()} of {len(wins)} comparisons, by {signed(lead)}"
+    return float(wins.mean()), evidence
 
 
 def _first_claims(results: Results) -> Iterator[Claim]:

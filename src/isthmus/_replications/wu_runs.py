@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isthmus._classify.translation import counted
+from isthmus._classify.translation import Counted
 from isthmus._classify.wu.space import Neighbors, Space
 from isthmus._core.arrays import Array
 from isthmus._core.errors import Error
@@ -31,7 +31,7 @@ class Setting(NamedTuple):
 
 
 @dataclass(frozen=True)
-class View:
+class Projection:
     """A topic's passages as vectors in one language's space. "" labels those on no aspect."""
 
     native: Array
@@ -45,13 +45,13 @@ class View:
         return sorted(label for label, size in sizes.items() if label and size >= least)
 
 
-def load_views(data: Path, lexicon: Lexicon) -> dict[str, list[View]]:
+def load_views(data: Path, lexicon: Lexicon) -> dict[str, list[Projection]]:
     """For each language, its view of each topic."""
-    views: dict[str, list[View]] = {lang: [] for lang in LANGUAGES}
+    views: dict[str, list[Projection]] = {lang: [] for lang in LANGUAGES}
     for folder in sorted(path.parent for path in data.glob("**/zh.jsonl")):
         rows = {lang: list(read(folder / f"{lang}.jsonl")) for lang in LANGUAGES}
         labels = {lang: np.array([each.label or "" for each in rows[lang]]) for lang in rows}
-        passages = {lang: counted((each.text for each in rows[lang]), lang) for lang in rows}
+        passages = {lang: Counted.of((each.text for each in rows[lang]), lang) for lang in rows}
         if not all(each.vocabulary for each in passages.values()):
             raise Error(f"{folder} has no words in one language. Fill both files, or remove it.")
         spaces = {lang: Space.of(passages[lang]) for lang in rows}
@@ -62,11 +62,11 @@ def load_views(data: Path, lexicon: Lexicon) -> dict[str, list[View]]:
                 for transfer in ("fold", "trtd")
             }
             native = space.native(passages[lang].counts)
-            views[lang].append(View(native, labels[lang], foreign, labels[other]))
+            views[lang].append(Projection(native, labels[lang], foreign, labels[other]))
     return views
 
 
-def experiment(views: Sequence[View], settings: Sequence[Setting]) -> dict[Setting, Array]:
+def experiment(views: Sequence[Projection], settings: Sequence[Setting]) -> dict[Setting, Array]:
     """Precision, recall and F1, of shape (3, aspects of all topics), as means over the rounds.
 
     An aspect takes part if it has a passage left to test under every setting.
@@ -89,7 +89,7 @@ def experiment(views: Sequence[View], settings: Sequence[Setting]) -> dict[Setti
     return {setting: np.hstack(topics) for setting, topics in found.items()}
 
 
-def _draws(view: View, aspects: Sequence[str]) -> Iterator[list[list[Array]]]:
+def _draws(view: Projection, aspects: Sequence[str]) -> Iterator[list[list[Array]]]:
     """For each round and language, each aspect's passages in a random order."""
     random = np.random.default_rng(0)
     for _ in range(ROUNDS):
@@ -99,7 +99,7 @@ def _draws(view: View, aspects: Sequence[str]) -> Iterator[list[list[Array]]]:
         ]
 
 
-def _round(view: View, setting: Setting, native: list[Array], foreign: list[Array]) -> Array:
+def _round(view: Projection, setting: Setting, native: list[Array], foreign: list[Array]) -> Array:
     """The confusion matrix, when each aspect's first passages are its examples."""
     tested, aspects = _take(view.native, native, slice(setting.native, None)), len(native)
     if not setting.native:  # what answering at random would give on average

@@ -12,9 +12,9 @@ from isthmus._classify.ling.learners import (
     support_vectors,
 )
 from isthmus._classify.ling.model import Linear, TranslatedModel
-from isthmus._classify.ling.pivot import choose_pivot, kept_lexicon
 from isthmus._classify.ling.pooling import Examples
 from isthmus._classify.model import Fitted
+from isthmus._classify.pivot import choose_pivot
 from isthmus._classify.training import Training
 from isthmus._classify.translation import (
     by_language,
@@ -25,6 +25,7 @@ from isthmus._classify.translation import (
 )
 from isthmus._core.errors import Error
 from isthmus._core.progress import step
+from isthmus._models.lexicons.lexicon import Lexicon
 from isthmus._text.language import main_languages
 
 
@@ -35,8 +36,10 @@ def fit(training: Training) -> Fitted:
     if not (languages := main_languages(list(sizes.elements()))):
         raise Error("No labelled text has any words. Check that the right column is read as text.")
     groups = by_language(training.unlabelled)
-    pivot = choose_pivot(sizes, Counter({x: len(groups[x]) for x in groups}), training.lexicon)
-    lexicon = kept_lexicon(training.lexicon, pivot, languages[0])
+    target, known = [str(x.lang) for x in training.unlabelled], training.lexicon.tables
+    candidates = languages + (main_languages(target) or [to for _, to in known])
+    pivot = choose_pivot(candidates, sizes, Counter(target), known)
+    lexicon = _kept(training.lexicon, pivot, languages[0])
     tables = {source: table for (source, to), table in lexicon.tables.items() if to == pivot}
     bridged = {pivot, *languages, *tables}
     check_bridged(training.unlabelled, bridged, languages)
@@ -80,6 +83,12 @@ def _learn(method: str, problem: Problem) -> tuple[Linear, int | None, list[dict
     adapted = support_vectors(problem, transductive=True)
     before, after = (x.scores(problem.unlabelled).argmax(axis=1) for x in (plain, adapted))
     return adapted, int(np.count_nonzero(before != after)), []
+
+
+def _kept(lexicon: Lexicon, pivot: str, reader: str) -> Lexicon:
+    """The tables into the pivot, and for glosses those into the `reader`'s language."""
+    tables = {pair: table for pair, table in lexicon.tables.items() if pair[1] in (pivot, reader)}
+    return Lexicon(tables, {reader: lexicon.spellings.get(reader, {})}, lexicon.origin)
 
 
 def _rows(training: Training) -> dict[str, Examples]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from isthmus._classify.glossary import Glossary
 from isthmus._classify.model import Evidence, Scores, strongest, unbridged, unknown_rows
-from isthmus._classify.translation import counted, translation_into
+from isthmus._classify.translation import Counted, translation_into
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, Sparse, softmax, unit_rows, with_data
 from isthmus._models.lexicons.lexicon import Lexicon
@@ -56,7 +56,7 @@ class TranslatedModel:
         linear, table = self.linear, self.lexicon.table(lang, self.pivot)
         if table is None and lang not in (self.pivot, *self.languages):
             return unbridged(len(texts), len(linear.bias), lang)
-        terms, counts = counted(texts, lang)
+        terms, counts = Counted.of(texts, lang)
         translation = translation_into(self._columns, table, terms)
         translated = counts @ translation
         scores = linear.scores(translated)

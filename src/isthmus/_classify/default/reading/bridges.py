@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from isthmus._classify.choices import Settings
+from isthmus._classify.pivot import choose_pivot
 from isthmus._core.errors import Error, log
 from isthmus._models.encoders import lookup
 from isthmus._models.lexicons.lexicon import Lexicon, Table
@@ -48,7 +49,10 @@ def find_bridges(settings: Settings, own: Sequence[str], target: Sequence[str]) 
     found = lookup.find(settings.encoders, most=None if encodes else 1)
     wanted = settings.lexicon or "zh" in {*own, *target} or not (target and found)
     lexicon = open_lexicon(settings.lexicon) if wanted else None
-    pivot = _pivot(own, target, lexicon)
+    candidates = ["en", *sorted({*own, *target})]  # English wins a tie, as it does best
+    pivot = choose_pivot(
+        candidates, Counter(own), Counter(target), lexicon.tables if lexicon else {}
+    )
     return Bridges(found if encodes else (), next(iter(found), None), lexicon, pivot)
 
 
@@ -72,15 +76,3 @@ def check_reach(
             f"The multilingual model was not trained on {', '.join(odd)}, so expect weaker "
             "answers. A lexicon (--lexicon) or another --encoder may help."
         )
-
-
-def _pivot(own: Sequence[str], target: Sequence[str], lexicon: Lexicon | None) -> str:
-    """The language that most of both sets translate into. English wins a tie, as it does best."""
-    tallies = Counter(own), Counter(target)
-
-    def merit(pivot: str) -> tuple[float, bool]:
-        reach = {pivot, *(a for a, b in (lexicon.tables if lexicon else ()) if b == pivot)}
-        known, unknown = (sum(x[lang] for lang in reach) / (x.total() or 1) for x in tallies)
-        return (known if own else 1) * (0.1 + unknown), pivot == "en"
-
-    return max(sorted({"en", *own, *target}), key=merit)
