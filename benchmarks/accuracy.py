@@ -1,7 +1,6 @@
 """Every suite of tasks, beside the best peer: python -m benchmarks.accuracy DATA"""
 
 import argparse
-import json
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
@@ -40,13 +39,7 @@ def measure(task: Task, settings: dict) -> tuple[float, float, float]:
 
 
 def labelled_suites(data: Path, chosen: Sequence[str], settings: dict) -> None:
-    """Where peers.json has a better figure for a published task, the peer gets that one."""
     published, derived = suites.published(data), suites.derived(data)
-    stated = json.loads((data / "peers.json").read_bytes())
-    stated = {
-        name.split("/")[1]: max(x for key, x in scores.items() if "278" not in key)
-        for name, scores in stated.items()
-    }
     table_head("Task", "`auto`", "Calibration error", "`fast`", "Best peer")
     for suite, tasks in (published | derived).items():
         if chosen and suite not in chosen:
@@ -58,7 +51,6 @@ def labelled_suites(data: Path, chosen: Sequence[str], settings: dict) -> None:
             )
         means = {name: np.mean(rounds, axis=0) for name, rounds in found.items()}
         for name, row in means.items() if suite in published else ():
-            row[-1] = stated.get(name, row[-1])
             table_row(name, *row)
         table_row(f"**{suite}** ({len(tasks)})", *np.mean(list(means.values()), axis=0))
 

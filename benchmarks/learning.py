@@ -15,8 +15,8 @@ from benchmarks import suites
 from benchmarks.classify import table_head, table_row
 from benchmarks.method import training_of
 from benchmarks.tasks import Task
-from isthmus._classify.default.evidence import Labelled
-from isthmus._classify.default.fitting import Learned, learn
+from isthmus._classify.default.fitting import learn
+from isthmus._classify.default.stages.self_training import Anchors
 from isthmus._metrics.doubt import most_useful
 
 SIZES = (10, 30, 100, 300)
@@ -32,8 +32,7 @@ def gains(task: Task, seeds: int) -> np.ndarray:
     before = labels[start.adapted.odds.argmax(axis=1)]
 
     def gain(rows: np.ndarray) -> float:
-        anchors = [Labelled(features.texts[row], (task.gold[row],)) for row in rows]
-        fit = Learned.of(start.training, features, start.evidence, start.first, anchors)
+        fit = start.again(Anchors(rows, 1.0 * (np.array(task.gold)[rows, None] == labels)))
         after, rest = (
             labels[fit.adapted.odds.argmax(axis=1)],
             np.setdiff1d(range(len(before)), rows),

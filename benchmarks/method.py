@@ -15,9 +15,9 @@ import numpy as np
 from benchmarks import suites
 from benchmarks.classify import table_head, table_row
 from benchmarks.tasks import Task
-from isthmus._classify.choices import BUDGET, Settings
-from isthmus._classify.default.first_scores import first_scores
-from isthmus._classify.default.fitting import EXAMPLES_SHARE, Learned, learn
+from isthmus._classify.cache import Cache
+from isthmus._classify.choices import Settings
+from isthmus._classify.default.fitting import learn
 from isthmus._classify.default.params import DEFAULT, Params
 from isthmus._classify.documents import as_documents
 from isthmus._classify.training import Training, gather
@@ -34,11 +34,10 @@ WITHOUT = {
     "Debiased by the plain mean": {"sparseness": 0},
     "Without the regression": {"regression": 0},
     "Without the neighbours": {"neighbours": 0},
-    "Without shared words": {"shared_words": 0},
     "Without self-training": {"rounds": 0},
 }
 DRAWN = ("word_weight", "debiasing", "sparseness", "anchor", "regression", "neighbours")
-DRAWN += ("shared_words", "largest_bias")
+DRAWN += "largest_bias"
 DRAWS = 30
 
 
@@ -48,14 +47,9 @@ def training_of(task: Task, method: str = "auto") -> Training:
     return gather(settings, as_documents(task.train), as_documents(task.target), codebook=book)
 
 
-def macro_f1(task: Task, start: Learned, params: Params) -> float:
-    training, features, first = start.training, start.features, start.first
-    if any(
-        getattr(params, x) != getattr(DEFAULT, x) for x in ("name_trust", "locality", "centring")
-    ):
-        spare = EXAMPLES_SHARE * BUDGET
-        first = first_scores(features, start.evidence, training.kind, spare, params)
-    odds = Learned.of(training, features, start.evidence, first, (), params).adapted.odds
+def macro_f1(task: Task, training: Training, cache: Cache, params: Params) -> float:
+    learned = learn(training, cache, params)
+    features, odds = learned.features, learned.adapted.odds
     found = {
         x.text: training.labels[y] for x, y in zip(features.texts, odds.argmax(1), strict=True)
     }
@@ -81,8 +75,8 @@ def main() -> None:
     scores, families = defaultdict(list), defaultdict(list)
     for suite in SUITES:
         for task in given[suite]:
-            start = learn(training_of(task))
-            scores[suite].append([macro_f1(task, start, params) for params in settings])
+            start = training_of(task), Cache()
+            scores[suite].append([macro_f1(task, *start, params) for params in settings])
             families[suite].append(suites.family(task))
 
     table_head("Macro-F1", *SUITES, "Mean")

@@ -7,7 +7,8 @@ import numpy as np
 
 from isthmus._classify.default.params import Params
 from isthmus._classify.default.stages import correction, tagging
-from isthmus._classify.default.stages.blending import Blend, View, blend, language_means
+from isthmus._classify.default.stages.algebra import language_means
+from isthmus._classify.default.stages.blending import Blend, Opinion, blend
 from isthmus._classify.default.stages.calibration import Signs, sharpness, support
 from isthmus._classify.default.stages.debiasing import debias, inverse_density
 from isthmus._classify.default.stages.neighbourhood import Neighbourhood
@@ -46,19 +47,21 @@ class Adapted:
 class _Target:
     """`weights` are each text's part in the bias of its language."""
 
-    views: Sequence[View]
+    views: Sequence[Opinion]
     langs: Array
     near: Neighbourhood | None
     weights: Array | None
+    hints: Array
 
 
 def adapt(
-    views: Sequence[View],
+    views: Sequence[Opinion],
     langs: Array,
     near: Neighbourhood | None,
     anchors: Anchors | None,
     kind: Kind,
     params: Params,
+    hints: Array | None = None,
 ) -> Adapted:
     """`views` score the target, whose texts are in `langs`."""
     has_level = kind == "classes" and all(view.has_level for view in views)
@@ -69,7 +72,9 @@ def adapt(
     else:  # each label stands alone, and only differences within the target mean anything
         first = first._replace(scores=first.scores - language_means(first.scores, langs))
     finish = {"classes": _classes, "tags": _tags, "one": _one_label}[kind]
-    target = _Target(views, langs, near, weights)
+    target = _Target(
+        views, langs, near, weights, np.zeros_like(first.scores) if hints is None else hints
+    )
     adapted = finish(first, target, None, params)
     if anchors is None or near is None:
         return adapted
@@ -77,7 +82,7 @@ def adapt(
     chances = adapted.probabilities
     spreading = correction.Interpolation.of(near.coordinates, chances, anchors.rows, params)
     if kind == "classes":
-        anchors = anchors._replace(trust=correction.trust_in(chances, anchors))
+        anchors = anchors._replace(trust=anchors.trust * correction.trust_in(chances, anchors))
     if kind != "one":
         scores, factor = correction.corrected_scores(
             first.scores, langs, anchors, spreading, params
@@ -94,7 +99,9 @@ def adapt(
 
 def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Params) -> Adapted:
     labels = first.scores.shape[1]
-    trained = self_train(first, target.near, target.langs, target.weights, anchors, params)
+    trained = self_train(
+        first, target.near, target.langs, target.weights, anchors, target.hints, params
+    )
     examples = max(len(view.targets) for view in target.views) + (
         len(anchors.rows) if anchors else 0
     )
@@ -118,7 +125,7 @@ def _tags(first: Blend, target: _Target, anchors: Anchors | None, params: Params
     scores = tagging.smoothed(first.scores, target.near, params)
     shares = tagging.tag_shares(target.views, params)
     slope, intercept = tagging.tag_calibration(scores, shares, target.views)
-    odds = slope * scores + intercept
+    odds = slope * scores + intercept + target.hints
     thresholds = tagging.best_thresholds(sigmoid(odds))
     plain_slope, plain_intercept = tagging.tag_calibration(first.scores, shares, target.views)
     before, after = (
@@ -140,7 +147,13 @@ def _one_label(first: Blend, target: _Target, anchors: Anchors | None, params: P
     bar = params.resemblance * (np.dot(own, first.gains[:, 0]) or _USUAL_LIKENESS)
     scores = first.scores - bar
     trained = self_train(
-        first._replace(scores=scores), target.near, target.langs, None, anchors, params
+        first._replace(scores=scores),
+        target.near,
+        target.langs,
+        None,
+        anchors,
+        target.hints,
+        params,
     )
     slope = params.sharpness
     return Adapted(

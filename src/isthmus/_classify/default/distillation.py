@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from isthmus._classify.default.adaptation import Adapted
-from isthmus._classify.default.evidence import Evidence
+from isthmus._classify.default.lessons import Lessons
 from isthmus._classify.default.params import Params
 from isthmus._classify.default.reading.bridges import Bridges
 from isthmus._classify.default.reading.features import Features
@@ -20,8 +20,7 @@ from isthmus._classify.default.scoring.fallback import Fallback, with_support
 from isthmus._classify.default.scoring.heads import ANY_LANGUAGE, Heads, centred
 from isthmus._classify.default.scoring.ngrams import Ngrams
 from isthmus._classify.default.scoring.scorer import Scorer, margins
-from isthmus._classify.default.stages.algebra import ridge, sparse_ridge
-from isthmus._classify.default.stages.blending import FEW
+from isthmus._classify.default.stages.algebra import FEW, language_means, ridge, sparse_ridge
 from isthmus._classify.glossary import Glossary
 from isthmus._core.arrays import Array, Sparse, sigmoid, softmax, unit_rows, with_data
 from isthmus._text.counts import document_frequency
@@ -50,24 +49,24 @@ class Students:
     examples: Array
 
     @classmethod
-    def of(cls, features: Features, evidence: Evidence, labels: int) -> Self:
-        foreign = ~np.isin(evidence.langs, main_languages(features.langs.tolist()))
+    def of(cls, features: Features, lessons: Lessons, labels: int) -> Self:
+        foreign = ~np.isin(lessons.langs, main_languages(features.langs.tolist()))
         # With one label, examples alone would teach that all of their language fits.
         examples = np.flatnonzero(foreign & (labels > 1))[:_EXAMPLES]
-        others = [evidence.texts[row] for row in examples]
+        others = [lessons.texts[row] for row in examples]
         # Boilerplate gives no n-grams, but it stays in the rows, as it will in new texts.
         clean = [each.text for each in (*features.cleaned, *others)]
         ngrams = Ngrams.of(clean, _WEIGHTS // (labels + 1))
         counts = ngrams.matrix([each.text for each in (*features.texts, *others)])
-        return cls(ngrams, counts, np.r_[features.langs, evidence.langs[examples]], examples)
+        return cls(ngrams, counts, np.r_[features.langs, lessons.langs[examples]], examples)
 
 
 def distil(
-    features: Features, evidence: Evidence, heads: Heads, adapted: Adapted, params: Params
+    features: Features, lessons: Lessons, heads: Heads, adapted: Adapted, params: Params
 ) -> Scorer:
-    students = Students.of(features, evidence, adapted.odds.shape[1])
-    targets = _taught(students, evidence, adapted)
-    bias = _by_language(targets, students.langs)
+    students = Students.of(features, lessons, adapted.odds.shape[1])
+    targets = _taught(students, lessons, adapted)
+    bias = language_means(targets, students.langs, prior=0)
     relevance = _relevance(students.counts, (targets - bias)[:, :-1])
     ngrams = replace(students.ngrams, scale=students.ngrams.scale * relevance)
     weights = sparse_ridge(_scaled(students.counts, relevance), targets - bias, _PENALTY)
@@ -76,7 +75,7 @@ def distil(
     if len(features.texts) >= _SMALL_TARGET:
         least_margin = _least_margin(students, adapted, missing, exact, params)
 
-    glossary, bags = _glossary(features.bridges, evidence), _bags(features, evidence)
+    glossary, bags = _glossary(features.bridges, lessons), _bags(features, lessons)
     scorer = Scorer(
         ngrams,
         ngrams.packed(weights),
@@ -87,9 +86,9 @@ def distil(
         partial(glossary.glosses, vectors=features.bridges.vectors),
         None,
     )
-    if not least_margin and _with_new_words_alone(features) <= _UNANSWERED:
+    if not least_margin and features.share_apart <= _UNANSWERED:
         return scorer
-    offsets = _by_language(missing, features.langs)
+    offsets = language_means(missing, features.langs, prior=0)
     clean = unit_rows(ngrams.matrix([each.text for each in features.cleaned[:exact]]))
     added = sparse_ridge(clean, (missing - offsets)[:exact], _PENALTY)
     fallback = Fallback(
@@ -106,9 +105,9 @@ def distil(
     return replace(scorer, words={}, fallback=fallback)
 
 
-def _taught(students: Students, evidence: Evidence, adapted: Adapted) -> Array:
+def _taught(students: Students, lessons: Lessons, adapted: Adapted) -> Array:
     """The target's log odds and support, and for each example those of a fairly sure answer."""
-    given = evidence.targets[students.examples]
+    given = lessons.targets[students.examples]
     odds = 4 * given - 2
     if adapted.thresholds is None:
         odds = np.log(6 * given.shape[1]) * (given - 1 / given.shape[1])
@@ -142,7 +141,7 @@ def _what_heads_miss(features: Features, heads: Heads, adapted: Adapted) -> tupl
         pairs = list(zip(heads.sentences, sentences, strict=True))
         rows = np.hstack([centred(each, langs, head.centres) for head, each in pairs])
         rest = adapted.odds - odds
-        rows, rest = (each - _by_language(each, langs) for each in (rows, rest))
+        rows, rest = (each - language_means(each, langs, prior=0) for each in (rows, rest))
         learned = ridge(rows, rest, _DENSE_PENALTY).astype(np.float32)
         parts = np.split(learned, np.cumsum([each.shape[1] for each in sentences[:-1]], dtype=int))
         better = [
@@ -164,7 +163,7 @@ def _least_margin(
     held = np.arange(0, exact, min(_HELD_OUT, max(2, exact // 100)))
     fitted = np.setdiff1d(np.arange(size), held)
     targets = np.hstack([adapted.odds, missing[:, :-1]])
-    targets = targets - _by_language(targets, langs)
+    targets = targets - language_means(targets, langs, prior=0)
     rows = _scaled(counts, _relevance(counts[fitted], np.hsplit(targets, 2)[0][fitted]))
     guessed = rows[held] @ sparse_ridge(rows[fitted], targets[fitted], _PENALTY)
     alone, asked = (adapted.odds[held] + x for x in np.hsplit(guessed - targets[held], 2))
@@ -178,13 +177,6 @@ def _least_margin(
     return float(margin[surest[(lost > params.tolerated_loss / 3).argmax()]]) + 1e-6
 
 
-def _with_new_words_alone(features: Features) -> float:
-    """The share of the texts that have no word in common with any other."""
-    assert features.neighbourhood
-    words = features.neighbourhood.words
-    return float(np.mean(words @ (np.bincount(words.indices, minlength=words.shape[1]) > 1) == 0))
-
-
 def _loss(odds: Array, adapted: Adapted, rows: Array) -> Array:
     """The accuracy, or for tags the F1, that answering by `odds` is expected to lose."""
     if adapted.thresholds is None:
@@ -195,32 +187,24 @@ def _loss(odds: Array, adapted: Adapted, rows: Array) -> Array:
     return (np.abs(gain) * differs).sum(axis=1) / max((gain >= 0).sum(axis=1).mean(), 0.1)
 
 
-def _by_language(values: Array, langs: Array) -> Array:
-    """For each row, the mean over its language."""
-    means = np.zeros_like(values)
-    for lang in set(langs.tolist()):
-        means[langs == lang] = values[langs == lang].mean(axis=0)
-    return means
-
-
 def _of_languages(means: Array, langs: Array) -> dict[str, Array]:
     names, rows = np.unique(langs, return_index=True)
     return dict(zip(names.tolist(), means[rows], strict=True))
 
 
-def _bags(features: Features, evidence: Evidence) -> dict[str, Bag]:
+def _bags(features: Features, lessons: Lessons) -> dict[str, Bag]:
     """The words of each language: the target's, or for a stray language the examples'."""
-    strays = evidence.words.bags.keys() - main_languages(features.langs.tolist())
-    return features.words.bags | {x: evidence.words.bags[x] for x in sorted(strays)}
+    strays = lessons.words.bags.keys() - main_languages(features.langs.tolist())
+    return features.words.bags | {x: lessons.words.bags[x] for x in sorted(strays)}
 
 
 def _commonest(bag: Bag) -> list[str]:
     return [bag.words[i] for i in np.argsort(bag.idf, kind="stable")[:_WORDS]]
 
 
-def _glossary(bridges: Bridges, evidence: Evidence) -> Glossary:
+def _glossary(bridges: Bridges, lessons: Lessons) -> Glossary:
     """Glosses lean to the words of the examples, or else of the codebook."""
-    bags = evidence.words.bags or evidence.name_words.bags
+    bags = lessons.words.bags or lessons.name_words.bags
     bag = max(bags.values(), key=lambda each: len(each.rows))
     terms, counts, spellings = bag.stemmed
     held = zip(terms, document_frequency(counts).tolist(), strict=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isthmus._classify.default.evidence import Evidence
+from isthmus._classify.default.lessons import Lessons
 from isthmus._classify.default.params import Params
 from isthmus._classify.default.reading.excerpts import WINDOW
 from isthmus._classify.default.reading.features import Features
@@ -17,8 +17,8 @@ from isthmus._classify.default.scoring.heads import (
     VectorHead,
     centred,
 )
-from isthmus._classify.default.stages.algebra import local_kernel
-from isthmus._classify.default.stages.blending import FEW, View
+from isthmus._classify.default.stages.algebra import FEW, local_kernel
+from isthmus._classify.default.stages.blending import Opinion
 from isthmus._classify.default.stages.supervision import Supervised, supervise
 from isthmus._classify.task import Kind
 from isthmus._classify.translation import stacked
@@ -35,7 +35,7 @@ class FirstScores:
     """`views` has what each head says, in the order of `Heads`."""
 
     heads: Heads
-    views: list[View]
+    views: list[Opinion]
 
 
 class _Sides(NamedTuple):
@@ -47,40 +47,40 @@ class _Sides(NamedTuple):
 
 
 def first_scores(
-    features: Features, evidence: Evidence, kind: Kind, budget: float, params: Params
+    features: Features, lessons: Lessons, kind: Kind, budget: float, params: Params
 ) -> FirstScores:
     """`budget` is for the examples, besides what the target left over."""
-    encoders, budget, count = features.encoders, budget + features.unspent, len(evidence.texts)
+    encoders, budget, count = features.encoders, budget + features.unspent, len(lessons.texts)
     if count * WINDOW * len(encoders) > budget:
-        count = affordable(evidence.texts, encoders, features.bridges.encoders, budget)[0]
+        count = affordable(lessons.texts, encoders, features.bridges.encoders, budget)[0]
     # Every label has an example among those that are encoded, whatever that costs.
-    least = max(evidence.targets.argmax(axis=0)) + 1 if evidence.texts else 0
-    examples = features.encode(evidence.texts[: max(count, least)])
-    sides = map(_Sides, features.sentences, examples, features.encode(evidence.names))
-    sentences = [_by_vectors(x, features, evidence, kind, params, is_encoder=True) for x in sides]
+    least = max(lessons.targets.argmax(axis=0)) + 1 if lessons.texts else 0
+    examples = features.encode(lessons.texts[: max(count, least)])
+    sides = map(_Sides, features.sentences, examples, features.encode(lessons.names))
+    sentences = [_by_vectors(x, features, lessons, kind, params, is_encoder=True) for x in sides]
 
     # Negation turns a word around for tone, and leaves it as it is for a topic.
-    signs = (1, -1) if kind != "one" and evidence.words.translations[1].counts.nnz else (1,)
-    tries = [_by_words(features, evidence, kind, params, sign) for sign in signs]
+    signs = (1, -1) if kind != "one" and lessons.words.translations[1].counts.nnz else (1,)
+    tries = [_by_words(features, lessons, kind, params, sign) for sign in signs]
     words = min(tries, key=lambda each: sum(view.error for view in each.views))
     if not sentences and not words.views:
         raise Error("Some label has no word that the lexicon knows. Give it a fuller example.")
     views = [*(view for _, view in sentences), *words.views]
     return FirstScores(
         replace(words.heads, sentences=[head for head, _ in sentences]),
-        [view._replace(has_level=evidence.is_even) for view in views],
+        [view._replace(has_level=lessons.is_even) for view in views],
     )
 
 
 def _by_words(
-    features: Features, evidence: Evidence, kind: Kind, params: Params, negation: float
+    features: Features, lessons: Lessons, kind: Kind, params: Params, negation: float
 ) -> FirstScores:
     vectors = None
     if features.bridges.embedder:
-        parts = features.words, evidence.words, evidence.name_words
+        parts = features.words, lessons.words, lessons.name_words
         sides = _Sides(*(each.vectors(negation) for each in parts))
-        vectors = _by_vectors(sides, features, evidence, kind, params, is_encoder=False)
-    terms = _by_terms(features, evidence, kind, params, negation)
+        vectors = _by_vectors(sides, features, lessons, kind, params, is_encoder=False)
+    terms = _by_terms(features, lessons, kind, params, negation)
     heads = Heads([], vectors[0] if vectors else None, terms[0] if terms else None, negation)
     return FirstScores(heads, [each[1] for each in (vectors, terms) if each])
 
@@ -88,14 +88,14 @@ def _by_words(
 def _by_vectors(
     sides: _Sides,
     features: Features,
-    evidence: Evidence,
+    lessons: Lessons,
     kind: Kind,
     params: Params,
     *,
     is_encoder: bool,
-) -> tuple[VectorHead, View]:
+) -> tuple[VectorHead, Opinion]:
     size = len(sides.examples)
-    langs, targets = evidence.langs[:size], evidence.targets[:size]
+    langs, targets = lessons.langs[:size], lessons.targets[:size]
     if kind == "one":  # the target is the background
         total = sides.target.sum(axis=0)
         centres = _centres(total / (len(sides.target) + 1), sides.target, features.langs, 1)
@@ -103,7 +103,7 @@ def _by_vectors(
     else:
         mean = (sides.examples if size else sides.names).mean(axis=0)
         both = np.vstack([sides.examples, sides.target]), np.r_[langs, features.langs]
-        centres = _centres(mean, *both, params.centring if is_encoder and evidence.is_even else 1)
+        centres = _centres(mean, *both, params.centring if is_encoder and lessons.is_even else 1)
     rows = centred(sides.examples, langs, centres)
     names = unit_rows(_less_mean(sides.names))
     locality = params.locality if is_encoder and kind != "one" else 0
@@ -126,25 +126,25 @@ def _centres(mean: Array, rows: Array, langs: Array, share: float) -> dict[str, 
 
 
 def _by_terms(
-    features: Features, evidence: Evidence, kind: Kind, params: Params, negation: float
-) -> tuple[TermHead, View] | None:
+    features: Features, lessons: Lessons, kind: Kind, params: Params, negation: float
+) -> tuple[TermHead, Opinion] | None:
     """None unless the lexicon reaches the target, and something of every label."""
     wanted = main_languages(features.langs.tolist())
     if wanted and not any(map(features.bridges.translates, wanted)):
         return None
-    parts = evidence.words, evidence.name_words, features.words
+    parts = lessons.words, lessons.name_words, features.words
     terms, counts = stacked([each.translated() for each in parts])
     head = TermHead(terms, inverse_frequency(counts), np.zeros(0))
     rows, names, target = (head.rows(each.translated(negation)) for each in parts)
     reached = np.diff(rows.indptr) > 0
-    has_example = evidence.targets[reached].any(axis=0)
+    has_example = lessons.targets[reached].any(axis=0)
     if not (has_example | (np.diff(names.indptr) > 0)).all():
         return None
     rows, prototypes = rows[reached], _less_mean(names.toarray())
     fit = supervise(
         (rows @ rows.T).toarray().astype(np.float32),
         rows @ prototypes.T,
-        evidence.targets[reached],
+        lessons.targets[reached],
         kind,
         params.word_penalty,
         params.name_trust,
@@ -158,7 +158,7 @@ def _less_mean(rows: Array) -> Array:
     return rows - rows.mean(axis=0) if len(rows) > 1 else rows
 
 
-def _view(scores: Array, fit: Supervised, is_encoder: bool) -> View:
+def _view(scores: Array, fit: Supervised, is_encoder: bool) -> Opinion:
     # Scores shrink to about half in another language.
     variance = (fit.fitted**2).mean() / 4 if len(fit.fitted) else _NAME_VARIANCE
-    return View(scores, fit.held_out, fit.targets, float(variance), is_encoder)
+    return Opinion(scores, fit.held_out, fit.targets, float(variance), is_encoder)

@@ -1,112 +1,125 @@
 """Fit `auto` or `fast`: features, first scores, adaptation, distillation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
+from isthmus._classify.cache import Cache
+from isthmus._classify.choices import Settings
 from isthmus._classify.coverage import coverage
 from isthmus._classify.default.adaptation import Adapted, adapt
 from isthmus._classify.default.distillation import distil
-from isthmus._classify.default.evidence import (
-    Evidence,
-    Labelled,
-    divide,
-    indicators,
-    label_texts,
-)
 from isthmus._classify.default.first_scores import FirstScores, first_scores
+from isthmus._classify.default.lessons import Lessons, divide, indicators, label_texts
 from isthmus._classify.default.params import DEFAULT, Params
 from isthmus._classify.default.reading.bridges import (
     ENCODER,
     LEXICON,
     VECTORS,
+    Bridges,
     check_reach,
     find_bridges,
 )
-from isthmus._classify.default.reading.features import Features
-from isthmus._classify.default.reading.sentences import affordable
+from isthmus._classify.default.reading.features import Features, Wording
 from isthmus._classify.default.reading.words import Text
+from isthmus._classify.default.scoring.scorer import scores_of
 from isthmus._classify.default.stages.self_training import Anchors
-from isthmus._classify.model import Fitted
+from isthmus._classify.model import Fitted, Scores, no_bridge, unknown_rows
 from isthmus._classify.training import Training
+from isthmus._core.arrays import Array
 from isthmus._core.errors import Error, log
-
-EXAMPLES_SHARE = 0.3  # of the budget: encoding the target gains more than encoding more examples
+from isthmus._core.records import Document
 
 _ENOUGH_EXAMPLES = 20  # of each label; with fewer, words do poorly on any task
-_LEAST_SKILL = 0.68  # of words on held-out examples: topics have more, and tone has less
+_LEAST_SKILL = 0.65  # of words on held-out examples: topics have more, and tone has less
 
 
 @dataclass(frozen=True)
 class Learned:
-    """All that comes before distillation."""
+    """All that comes before distillation. `anchors` are the rows that a person labelled."""
 
     training: Training
+    params: Params
     features: Features
-    evidence: Evidence
+    lessons: Lessons
     first: FirstScores
+    anchors: Anchors | None
     adapted: Adapted
 
-    @classmethod
-    def of(
-        cls,
-        training: Training,
-        features: Features,
-        evidence: Evidence,
-        first: FirstScores,
-        anchors: Sequence[Labelled],
-        params: Params = DEFAULT,
-    ) -> Self:
-        placed = [each for each in anchors if each.text in features.rows]
-        rows = np.array([features.rows[each.text] for each in placed], int)
-        given = Anchors(rows, indicators(placed, training.labels)) if placed else None
+    def again(self, anchors: Anchors | None = None, hints: Array | None = None) -> Self:
+        """Adapt anew, to other anchors or with `hints`: log-likelihoods of each row's labels."""
+        anchors, features, kind = anchors or self.anchors, self.features, self.training.kind
         near = features.neighbourhood
-        adapted = adapt(first.views, features.langs, near, given, training.kind, params)
-        return cls(training, features, evidence, first, adapted)
+        adapted = adapt(self.first.views, features.langs, near, anchors, kind, self.params, hints)
+        return replace(self, anchors=anchors, adapted=adapted)
+
+    def scores(self, documents: Sequence[Document]) -> Scores:
+        """For documents of the target, each with its `lang`."""
+        adapted, places = self.adapted, self.features.places(_texts(documents))
+        reasons = unknown_rows(places >= 0)
+        for row in reasons:
+            if not (lang := documents[row].lang):
+                reasons[row] = "the text has no words"
+            elif not self.features.bridges.reaches(lang):
+                reasons[row] = no_bridge(lang)
+        odds, support = (_at(each, places) for each in (adapted.odds, adapted.support))
+        return scores_of(odds, support, adapted.thresholds, reasons)
 
 
-def fit(training: Training, params: Params = DEFAULT) -> Fitted:
-    return fitted(learn(training, params), params)
+def fit(training: Training, cache: Cache | None = None) -> Fitted:
+    return fitted(learn(training, cache))
 
 
-def learn(training: Training, params: Params = DEFAULT) -> Learned:
-    settings = training.settings
-    target = [Text(str(x.lang), x.text) for x in (*training.unlabelled, *training.corrections)]
-    wanted = [each.lang for each in target]
-    if training.kind == "one" and not training.unlabelled:
+def learn(training: Training, cache: Cache | None = None, params: Params = DEFAULT) -> Learned:
+    """With the same `cache`, the same target is read once, whatever its labels."""
+    cache, kind = cache or Cache(), training.kind
+    if kind == "one" and not training.unlabelled:
         raise Error(
             f"The only label is {training.labels[0]!r}, and there is no collection to tell it "
             "from. Give the unlabelled documents too, or add examples of a second label."
         )
-    own = [str(x.lang) for x in training.labelled]
+    target = _texts([*training.unlabelled, *training.corrections])
+    wanted = sorted(each.lang for each in target)
+    own = sorted(str(x.lang) for x in training.labelled)
     own = own or [each.lang for each in label_texts(training.codebook, [])]
-    bridges = find_bridges(settings, own, wanted)
-    check_reach(bridges, settings, own, wanted)
+    bridges = cache(_bridges, replace(training.settings, multi_label=False), own, wanted)
 
-    examples, anchors = divide(training, wanted)
-    evidence = Evidence.of(examples, training, bridges)
-    terms = {x for y in (evidence.words, evidence.name_words) for x in y.translated().vocabulary}
-    # Corrections take nothing from the target, so that a rerun with more of them reads the same.
-    given = evidence.texts if training.labelled else []
-    allowed = EXAMPLES_SHARE * settings.budget
-    count, price = affordable(given, bridges.encoders, bridges.encoders, allowed)
-    reserved = price + 1 if count == len(given) else allowed
-    target += [each.text for each in anchors]
-    features = Features.of(target, bridges, settings.budget - reserved, terms)
-    first = first_scores(features, evidence, training.kind, allowed, params)
+    examples, labelled = divide(training, wanted)
+    lessons = cache(Lessons.of, examples, training.codebook, kind, bridges)
+    wording = cache(Wording.of, frozenset([*target, *(x.text for x in labelled)]), bridges)
+    # What the target may spend does not depend on its labels, so that more of them read the same.
+    budget = training.settings.budget
+    reserved = params.examples_share * budget * any(x.text not in wording.rows for x in examples)
+    features = cache(Features.of, wording, wording.known(lessons.terms), budget - reserved, params)
+    first = cache(first_scores, features, lessons, kind, params.examples_share * budget, params)
     _warn_if_words_fail(first, training)
-    return Learned.of(training, features, evidence, first, anchors, params)
+
+    placed = [each for each in labelled if each.text in features.rows]
+    rows = features.places([each.text for each in placed])
+    anchors = Anchors(rows, indicators(placed, training.labels)) if placed else None
+    adapted = adapt(first.views, features.langs, features.neighbourhood, anchors, kind, params)
+    return Learned(training, params, features, lessons, first, anchors, adapted)
 
 
-def fitted(learned: Learned, params: Params = DEFAULT) -> Fitted:
-    features, evidence, adapted = learned.features, learned.evidence, learned.adapted
+def coordinates(settings: Settings, documents: Sequence[Document], cache: Cache) -> Array:
+    """A unit row for each document, or zeros. Their products say how alike two documents are."""
+    texts = _texts(documents)
+    bridges = find_bridges(settings, [], [each.lang for each in texts if each.lang])
+    wording = cache(Wording.of, frozenset(each for each in texts if each.lang), bridges)
+    features = cache(Features.of, wording, wording.known(()), settings.budget, DEFAULT)
+    near = features.neighbourhood
+    return _at(near.coordinates if near else np.zeros((0, 1), "f4"), features.places(texts))
+
+
+def fitted(learned: Learned) -> Fitted:
+    features, lessons, adapted = learned.features, learned.lessons, learned.adapted
     bridges, heads = features.bridges, learned.first.heads
-    scorer = distil(features, evidence, heads, adapted, params)
+    scorer = distil(features, lessons, heads, adapted, learned.params)
     covered = {
         lang: coverage(table, *bag.stemmed[:2])
-        for lang, bag in (evidence.words.bags | features.words.bags).items()
+        for lang, bag in (lessons.words.bags | features.words.bags).items()
         if heads.terms and (table := bridges.table(lang))
     }
     pretrained = [VECTORS] * bool(bridges.embedder) + [ENCODER] * bool(bridges.encoders)
@@ -114,7 +127,7 @@ def fitted(learned: Learned, params: Params = DEFAULT) -> Fitted:
     fits = adapted.odds[:, 0] > 0
     return Fitted(
         scorer,
-        evidence.languages,
+        lessons.languages,
         bridges=[LEXICON] * bool(covered) + pretrained,
         coverage={lang: share for lang, (share, _) in covered.items()},
         missed={lang: missed for lang, (_, missed) in covered.items()},
@@ -126,12 +139,26 @@ def fitted(learned: Learned, params: Params = DEFAULT) -> Fitted:
     )
 
 
+def _bridges(settings: Settings, own: Sequence[str], target: Sequence[str]) -> Bridges:
+    bridges = find_bridges(settings, own, target)
+    check_reach(bridges, settings, own, target)
+    return bridges
+
+
+def _texts(documents: Sequence[Document]) -> list[Text]:
+    return [Text(each.lang or "", each.text) for each in documents]
+
+
+def _at(values: Array, places: Array) -> Array:
+    """The place -1 gets zeros."""
+    return np.concatenate([values, np.zeros((1, *values.shape[1:]), values.dtype)])[places]
+
+
 def _warn_if_words_fail(first: FirstScores, training: Training) -> None:
     if first.heads.sentences or training.kind == "one":
         return
     judged = [x for x in first.views if x.targets.sum(axis=0).min() >= _ENOUGH_EXAMPLES]
-    skills = [x.kappa if training.kind == "classes" else x.skill or 1 for x in judged]
-    if max(skills, default=1) < _LEAST_SKILL:
+    if max((x.skill or 0 for x in judged), default=1) < _LEAST_SKILL:
         log.warning(
             "Words alone tell these labels apart poorly, even among the examples, so expect weak "
             "answers. The method auto, with its encoders, reads whole sentences and does better."

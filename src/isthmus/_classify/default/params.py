@@ -7,6 +7,11 @@ from dataclasses import dataclass
 class Params:
     """Scores are in standard deviations over the target."""
 
+    # Reading
+    examples_share: float = 0.3  # of the budget: encoding the target gains more
+    dimensions: int = 64  # of LSA: finer topics against noise
+    topic_weight: float = 0.7  # of LSA in a text's coordinates, where the encoders together have 1
+
     # First scores
     penalty: float = 0.6  # of the kernel ridge: more gives the class means, less their quirks
     word_penalty: float = 1.5  # the same for the two word views, which are noisier
@@ -19,16 +24,22 @@ class Params:
     debiasing: float = 0.75  # of the bias that is taken out: more suits even classes
     largest_bias: float = 0.6  # beyond this, an offset is more likely a class that fills the target
     sparseness: float = 1.1  # the power of inverse density: at 0 the bias is the plain mean
+    bandwidth: float = 0.5  # of that density, for each label, in units of the scores' variance
 
     # Self-training
     rounds: int = 5
     anchor: float = 2.0  # the first scores: more cannot drift, less learns more from the target
     regression: float = 9.0  # what all other texts say, by leave-one-out ridge
     neighbours: float = 2.0  # what the nearest texts say
-    shared_words: float = 0.5  # beside the ridge: short texts' words are too rare for LSA
+    vote_penalty: float = 3.0  # of that ridge: more trusts only broad patterns
+    nearest: int = 10
+    full_smoothness: float = 0.85  # the correlation with neighbours that topics have
 
     # Corrections
     correction: float = 1.0  # how far a person's label moves similar texts
+    correction_penalty: float = 1.3  # more than for examples: these are often the hardest texts
+    correction_odds: float = 3.0  # log odds that a wholly wrong answer moves a text just like it
+    same_answer: float = 0.1  # of the kernel: it shows that one label is taken for another
 
     # Tags, and one label
     tag_smoothing: float = 0.5  # what other texts say of a text's tags, against its own scores

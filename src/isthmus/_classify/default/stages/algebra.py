@@ -1,14 +1,13 @@
-"""Ridge regression and LSA.
-
-Importing scikit-learn's would take longer than a whole small run, and its sparse ridge solves for
-one label at a time.
-"""
+"""Ridge regression, LSA and means. scikit-learn's take longer to import than a small run takes."""
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
 
 from isthmus._core.arrays import Array, Sparse, reciprocal
+
+FEW = 5  # texts; so few say as much of a mean or a spread as what was expected before them
 
 _ITERATIONS = 25  # of conjugate gradients: time against how closely the targets are met
 
@@ -48,18 +47,13 @@ def kernel_ridge(gram: Array, targets: Array, penalties: Array) -> KernelRidge:
 
 def sparse_ridge(features: Sparse, targets: Array, penalty: float) -> Array:
     """`ridge` by conjugate gradients on the dual, for all targets at once."""
-    residual = targets.astype(np.float32)
-    solution, direction, size = np.zeros_like(residual), residual, (residual**2).sum(axis=0)
-    solved = 1e-6 * size  # steps beyond this would only magnify rounding
-    for _ in range(_ITERATIONS):
-        image = features @ (features.T @ direction) + np.float32(penalty) * direction
-        length = size * reciprocal((direction * image).sum(axis=0))
-        solution, residual = solution + length * direction, residual - length * image
-        earlier, size = size, (residual**2).sum(axis=0)
-        if (size <= solved).all():
-            break
-        direction = (residual + size * reciprocal(earlier) * direction) * (size > solved)
-    return features.T @ solution
+    shape, wanted = targets.shape, targets.astype(np.float32).ravel()
+
+    def times(flat: Array) -> Array:
+        return (features @ (features.T @ flat.reshape(shape))).ravel() + np.float32(penalty) * flat
+
+    system = LinearOperator((len(wanted), len(wanted)), times, dtype=np.float32)
+    return features.T @ cg(system, wanted, rtol=1e-3, maxiter=_ITERATIONS)[0].reshape(shape)
 
 
 def lsa(features: Sparse, dimensions: int) -> Array:
@@ -71,6 +65,18 @@ def lsa(features: Sparse, dimensions: int) -> Array:
     projected = features.T @ basis
     squares, rotation = np.linalg.eigh(projected.T @ projected)
     return (basis @ rotation * np.sqrt(np.abs(squares)))[:, ::-1][:, :dimensions]
+
+
+def language_means(
+    values: Array, langs: Array, weights: Array | None = None, prior: float = FEW
+) -> Array:
+    """For each row, the weighted mean over its language, as if `prior` more rows were zero."""
+    means = np.zeros_like(values)
+    weights = np.ones(len(langs), values.dtype) if weights is None else weights
+    for lang in set(langs.tolist()):
+        own = langs == lang
+        means[own] = weights[own] @ values[own] / weights[own].sum() / (1 + prior / own.sum())
+    return means
 
 
 def correlation(one: Array, other: Array) -> float:

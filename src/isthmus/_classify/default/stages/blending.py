@@ -7,16 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from isthmus._classify.default.params import Params
-from isthmus._classify.default.stages.algebra import correlation
+from isthmus._classify.default.stages.algebra import FEW, correlation, language_means
 from isthmus._core.arrays import Array, reciprocal
-
-FEW = 5  # texts; so few say as much of a mean or a spread as what was expected before them
 
 _FULL_AGREEMENT = 0.8  # the correlation of two views that both do a task well
 _USUAL_AGREEMENT = 0.65
 
 
-class View(NamedTuple):
+class Opinion(NamedTuple):
     """`scores` are of the target. `held_out` are of the examples whose labels are `targets`.
 
     `variance` is what to expect of `scores`, which matters in a tiny target.
@@ -34,13 +32,6 @@ class View(NamedTuple):
     def error(self) -> float:
         """The mean squared error on examples that were held out."""
         return float((self.targets - self.held_out).var(axis=0).sum()) if len(self.targets) else 0
-
-    @property
-    def kappa(self) -> float:
-        """The mean recall of classes on held-out examples, from 0 at chance to 1."""
-        right = self.targets * (self.held_out == self.held_out.max(axis=1, keepdims=True))
-        recall = np.mean(right.sum(axis=0) * reciprocal(self.targets.sum(axis=0)))
-        return float(1 - (1 - recall) / (1 - 1 / self.targets.shape[1]))
 
     @property
     def skill(self) -> float | None:
@@ -64,7 +55,7 @@ class Blend(NamedTuple):
     variety: float
 
 
-def blend(views: Sequence[View], langs: Array, params: Params, *, has_level: bool) -> Blend:
+def blend(views: Sequence[Opinion], langs: Array, params: Params, *, has_level: bool) -> Blend:
     """score = sum over views of weight * view's score / its spread, for each label.
 
     Encoders weigh alike. A word view counts by the cube of its agreement with them, so that it
@@ -82,7 +73,7 @@ def blend(views: Sequence[View], langs: Array, params: Params, *, has_level: boo
         seen = len(langs) * max(correlation(one, other), 0) if len(langs) else 0
         return (seen + FEW * _USUAL_AGREEMENT) / (len(langs) + FEW)
 
-    def weight(view: View, scores: Array) -> float:
+    def weight(view: Opinion, scores: Array) -> float:
         if view.is_encoder or not encoders:
             return 1 / (len(encoders) or 1)
         together = agreement(scores, np.sum(encoders, axis=0))
@@ -119,13 +110,3 @@ def spread(scores: Array, langs: Array, expected: float) -> Array:
     squares = ((scores - language_means(scores, langs)) ** 2).sum(axis=0)
     pooled = (squares.mean() + FEW * expected) / (len(scores) + FEW)
     return np.sqrt((squares + 2 * FEW * pooled) / (len(scores) + 2 * FEW))
-
-
-def language_means(values: Array, langs: Array, weights: Array | None = None) -> Array:
-    """For each row, the weighted mean over its language, shrunk to zero if that has few rows."""
-    means = np.zeros(values.shape)
-    for lang in set(langs.tolist()):
-        own = langs == lang
-        mean = np.average(values[own], axis=0, weights=None if weights is None else weights[own])
-        means[own] = mean * own.sum() / (own.sum() + FEW)
-    return means

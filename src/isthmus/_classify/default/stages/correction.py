@@ -6,16 +6,13 @@ from typing import Self
 import numpy as np
 
 from isthmus._classify.default.params import Params
-from isthmus._classify.default.stages.algebra import local_kernel
-from isthmus._classify.default.stages.blending import language_means, spread
+from isthmus._classify.default.stages.algebra import language_means, local_kernel
+from isthmus._classify.default.stages.blending import spread
 from isthmus._classify.default.stages.self_training import Anchors
 from isthmus._core.arrays import Array, reciprocal
 
 _AGREEING = 0.35  # of the expected share of right answers, below which the labels are errors alone
 _SLOPE, _SLOPE_TEXTS = 0.75, 100  # of labels on first scores, and the labels that outweigh it
-_SAME_ANSWER = 0.1  # of the kernel: it lets corrections show that one label is taken for another
-_PENALTY = 1.3  # more than for examples: a person's labels are often of the hardest texts
-_ODDS = 3.0  # log odds that a wholly wrong answer moves a text just like it
 
 
 @dataclass(frozen=True)
@@ -29,8 +26,10 @@ class Interpolation:
     def of(cls, coordinates: Array, chances: Array, rows: Array, params: Params) -> Self:
         """Texts are alike by their coordinates, and a little by having been given like answers."""
         kernel = local_kernel(coordinates @ coordinates[rows].T, params.locality)
-        kernel += _SAME_ANSWER * chances @ chances[rows].T
-        return cls(kernel, np.linalg.inv(kernel[rows] + _PENALTY * np.eye(len(rows))))
+        kernel += params.same_answer * chances @ chances[rows].T
+        return cls(
+            kernel, np.linalg.inv(kernel[rows] + params.correction_penalty * np.eye(len(rows)))
+        )
 
     def __call__(self, residuals: Array) -> Array:
         return self.kernel @ (self.inverse @ residuals).astype(np.float32)
@@ -61,9 +60,9 @@ def corrected_scores(
     share = 1 / labels if (targets.sum(axis=1) == 1).all() else float(targets.mean())
     wanted = (targets - share) / (np.sqrt(share * (1 - share)) or 1)
     seen = (first[rows] * wanted).sum() / ((first[rows] ** 2).sum() or 1)
-    weight = trust * len(rows) / (trust * len(rows) + _SLOPE_TEXTS)
+    weight = np.mean(trust) * len(rows) / (np.mean(trust) * len(rows) + _SLOPE_TEXTS)
     slope = _SLOPE + weight * (np.clip(seen / _SLOPE, 0, _SLOPE) - _SLOPE)
-    moved = slope * first + params.correction * trust * spreading(wanted - slope * first[rows])
+    moved = slope * first + params.correction * spreading(trust * (wanted - slope * first[rows]))
     before = spread(first - language_means(first, langs), langs, 1)
     scale = before * reciprocal(spread(moved, langs, slope**2))
     return moved * scale, slope * scale
@@ -74,7 +73,7 @@ def odds_change(
 ) -> Array:
     """3 K (labels - probabilities): what self-training still gets wrong at the anchors."""
     residuals = anchors.targets - probabilities[anchors.rows]
-    return _ODDS * params.correction * anchors.trust * spreading(residuals)
+    return params.correction_odds * params.correction * spreading(anchors.trust * residuals)
 
 
 def support_change(support: Array, anchors: Anchors, spreading: Interpolation) -> Array:

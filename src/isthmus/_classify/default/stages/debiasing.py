@@ -3,10 +3,10 @@
 import numpy as np
 
 from isthmus._classify.default.params import Params
-from isthmus._classify.default.stages.blending import Blend, language_means
+from isthmus._classify.default.stages.algebra import language_means
+from isthmus._classify.default.stages.blending import Blend
 from isthmus._core.arrays import Array
 
-_BANDWIDTH = 0.5  # of the density estimate, for each label, in units of the scores' variance
 _LANDMARKS = 300  # texts that density is measured against: time against noise
 
 
@@ -20,7 +20,9 @@ def inverse_density(first: Blend, langs: Array, params: Params) -> Array:
     scores = first.scores - language_means(first.scores, langs)
     if not scores.any():
         return np.ones(len(scores))
-    scores = (scores / np.sqrt((scores**2).mean() * _BANDWIDTH * scores.shape[1])).astype("f4")
+    scores = (scores / np.sqrt((scores**2).mean() * params.bandwidth * scores.shape[1])).astype(
+        "f4"
+    )
     stride = -(-len(scores) // _LANDMARKS)
     landmarks, squares = scores[::stride], (scores**2).sum(axis=1)
     nearness = np.exp(2 * scores @ landmarks.T - squares[::stride] - squares[:, None])

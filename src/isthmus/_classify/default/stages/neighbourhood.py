@@ -6,35 +6,35 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from isthmus._classify.default.params import Params
 from isthmus._core.arrays import Array, Sparse, row_shares, unit_rows
 
-_PENALTY = 3.0  # of the leave-one-out regression: more trusts only broad patterns
-_NEIGHBOURS = 10
 _CANDIDATES = 10_000  # the first texts, among which neighbours are sought: time against nearness
 _TEXTS_A_NEIGHBOUR = 15  # in a small target, ten neighbours would reach into other classes
-_LEAST_OVERLAP = 5.0  # summed cosines; with less, shared words are mostly chance
 
 
 @dataclass(frozen=True)
 class Neighbourhood:
-    """`coordinates` has a unit row for each text, and `words` its TF-IDF in its own language."""
+    """`coordinates` has a unit row for each text."""
 
     coordinates: Array
     solver: Array
     leverage: Array
     graph: Sparse
-    words: Sparse
-    overlap: Array
 
     @classmethod
-    def of(cls, coordinates: Array, words: Sparse) -> Self:
+    def of(cls, coordinates: Array, params: Params) -> Self:
         x = unit_rows(coordinates - coordinates.mean(axis=0))
         if len(x) < x.shape[1]:
-            solver = np.linalg.solve(x @ x.T + _PENALTY * np.eye(len(x), dtype=x.dtype), x)
+            solver = np.linalg.solve(
+                x @ x.T + params.vote_penalty * np.eye(len(x), dtype=x.dtype), x
+            )
         else:
-            solver = x @ np.linalg.inv(x.T @ x + _PENALTY * np.eye(x.shape[1], dtype=x.dtype))
-        overlap = np.maximum(words @ words.sum(axis=0)[:, None] - 1, _LEAST_OVERLAP)
-        return cls(x, solver, (solver * x).sum(axis=1, keepdims=True), _graph(x), words, overlap)
+            solver = x @ np.linalg.inv(
+                x.T @ x + params.vote_penalty * np.eye(x.shape[1], dtype=x.dtype)
+            )
+        leverage = (solver * x).sum(axis=1, keepdims=True)
+        return cls(x, solver, leverage, _graph(x, params.nearest))
 
     def regressed(self, values: Array) -> Array:
         """Each text's value as ridge predicts it from all others: (H v - h v) / (1 - h)."""
@@ -42,17 +42,11 @@ class Neighbourhood:
         weights = (values.T @ self.solver).T  # reads the solver by rows, which is quicker
         return (self.coordinates @ weights - self.leverage * values) / (1 - self.leverage)
 
-    def by_shared_words(self, values: Array) -> Array:
-        """The mean over all other texts, weighted by the cosine of their words."""
-        values = values.astype(np.float32)
-        own = np.diff(self.words.indptr)[:, None] > 0
-        return (self.words @ (self.words.T @ values) - own * values) / self.overlap
 
-
-def _graph(coordinates: Array) -> Sparse:
+def _graph(coordinates: Array, most: int) -> Sparse:
     """Each row averages over a text's nearest neighbours, and over those that it is nearest to."""
     size = len(coordinates)
-    k = min(_NEIGHBOURS, size // _TEXTS_A_NEIGHBOUR)
+    k = min(most, size // _TEXTS_A_NEIGHBOUR)
     nearest = []
     for start in range(0, size, 1_000):
         distance = -coordinates[start : start + 1_000] @ coordinates[:_CANDIDATES].T

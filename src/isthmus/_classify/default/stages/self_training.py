@@ -3,22 +3,23 @@
 from typing import NamedTuple
 
 from isthmus._classify.default.params import Params
-from isthmus._classify.default.stages.algebra import correlation
-from isthmus._classify.default.stages.blending import Blend, language_means
+from isthmus._classify.default.stages.algebra import correlation, language_means
+from isthmus._classify.default.stages.blending import Blend
 from isthmus._classify.default.stages.neighbourhood import Neighbourhood
 from isthmus._core.arrays import Array, sigmoid, softmax
 
-_FULL_SMOOTHNESS = 0.85  # that of topics in a large collection
 _EVEN_TEXTS = 4  # imagined texts of each class, which keep a small target's shares near even
 _MANY_LABELS = 20  # from about here, small classes would be swallowed by their neighbours
 
 
 class Anchors(NamedTuple):
-    """Rows of the target that a person labelled. `trust` is how far they speak for their like."""
+    """Rows of the target that a person labelled. `trust` is how far they speak for their like:
+    one number, or a column with one for each.
+    """
 
     rows: Array
     targets: Array
-    trust: float = 1
+    trust: float | Array = 1
 
 
 class SelfTrained(NamedTuple):
@@ -34,22 +35,24 @@ def self_train(
     langs: Array,
     weights: Array | None,
     anchors: Anchors | None,
+    hints: Array,
     params: Params,
 ) -> SelfTrained:
-    """odds = anchor * first + gate * (regression * R(p) + neighbours * N(p)), p from the last odds.
+    """odds = anchor * first + hints + gate * (regression * R(p) + neighbours * N(p)), in rounds.
 
-    R is what all other texts predict, by ridge and by shared words, and N the mean over the nearest
+    R is what all other texts predict by ridge, and N the mean over the nearest
     ones. A text never votes for itself. The gate is the square of the first scores' correlation
     with their neighbours', so a small target, or labels that cut across clusters, change little.
     R is centred, and would split a class that fills the target, so it counts by the variety.
     """
     first = blended.scores
+    start = params.anchor * first + hints
     if near is None:
-        return SelfTrained(params.anchor * first, [])
+        return SelfTrained(start, [])
     smoothness = max(correlation(near.graph @ first, first), 0)
-    gate = (smoothness / _FULL_SMOOTHNESS) ** 2
+    gate = (smoothness / params.full_smoothness) ** 2
     labels, exclusive = first.shape[1], first.shape[1] > 1
-    odds, changed = params.anchor * first, []
+    odds, changed = start, []
     for _ in range(params.rounds):
         beliefs = softmax(odds) if exclusive else sigmoid(odds)
         if anchors:
@@ -59,11 +62,11 @@ def self_train(
             shares = beliefs.sum(axis=0) + _EVEN_TEXTS
             values = beliefs / (shares / shares.mean()) ** (labels / (labels + _MANY_LABELS))
         values = values - values.mean(axis=0)
-        votes = near.regressed(values) + params.shared_words * near.by_shared_words(values)
+        votes = near.regressed(values)
         votes -= params.debiasing * language_means(votes, langs, weights)
         nearest = near.graph @ (beliefs if exclusive else values)
         others = blended.variety * params.regression * votes + params.neighbours * nearest
-        before, odds = odds, params.anchor * first + gate * others
+        before, odds = odds, start + gate * others
         changed.append(changed_answers(before, odds))
     return SelfTrained(odds, changed)
 

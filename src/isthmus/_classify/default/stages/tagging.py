@@ -6,7 +6,8 @@ from statistics import NormalDist
 import numpy as np
 
 from isthmus._classify.default.params import Params
-from isthmus._classify.default.stages.blending import FEW, View
+from isthmus._classify.default.stages.algebra import FEW
+from isthmus._classify.default.stages.blending import Opinion
 from isthmus._classify.default.stages.neighbourhood import Neighbourhood
 from isthmus._core.arrays import Array, reciprocal, sigmoid
 
@@ -25,7 +26,7 @@ def smoothed(first: Array, near: Neighbourhood | None, params: Params) -> Array:
     return first + params.tag_smoothing * (near.regressed(first) + near.graph @ first)
 
 
-def tag_shares(views: Sequence[View], params: Params) -> Array:
+def tag_shares(views: Sequence[Opinion], params: Params) -> Array:
     """Each tag's expected share of the target.
 
     It starts from the share in the examples, or nearer the tags' mean the more the target's scores
@@ -47,7 +48,7 @@ def tag_shares(views: Sequence[View], params: Params) -> Array:
     return sigmoid(np.log(shares / (1 - shares)) + rise - rise.mean())
 
 
-def tag_calibration(scores: Array, shares: Array, views: Sequence[View]) -> tuple[Array, Array]:
+def tag_calibration(scores: Array, shares: Array, views: Sequence[Opinion]) -> tuple[Array, Array]:
     """The slope and intercept that turn each tag's centred scores into log odds.
 
     Two normal classes whose score has the correlation r with the tag give the slope

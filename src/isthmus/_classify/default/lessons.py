@@ -11,6 +11,7 @@ import numpy as np
 from isthmus._classify.default.reading.bridges import Bridges
 from isthmus._classify.default.reading.cleaning import boilerplate_of, cleaned
 from isthmus._classify.default.reading.words import Text, Words
+from isthmus._classify.task import Kind
 from isthmus._classify.training import Training
 from isthmus._core.arrays import Array
 from isthmus._core.codebook import Codebook
@@ -75,8 +76,8 @@ def indicators(labelled: Sequence[Labelled], labels: Sequence[str]) -> Array:
     return found
 
 
-@dataclass(frozen=True)
-class Evidence:
+@dataclass(frozen=True, eq=False)
+class Lessons:
     """`texts` are the examples, with the labels in turn, so that any first part is balanced.
 
     `names` has a text for each label: its name, with its parents and description.
@@ -90,15 +91,15 @@ class Evidence:
     is_even: bool  # every label has examples, or none has
 
     @classmethod
-    def of(cls, examples: Sequence[Labelled], training: Training, bridges: Bridges) -> Self:
-        kept = [x for x in examples if x.labels or training.kind == "tags"]
+    def of(cls, examples: Sequence[Labelled], book: Codebook, kind: Kind, bridges: Bridges) -> Self:
+        kept = [x for x in examples if x.labels or kind == "tags"]
         kept = _in_turn([each for each in kept if bridges.reaches(each.text.lang)])
         shared = boilerplate_of(list(dict.fromkeys(each.text.text for each in kept)))
         texts = [Text(lang, cleaned(text, shared)) for (lang, text), _ in kept]
-        names = label_texts(training.codebook, [each.text.lang for each in kept])
-        targets = indicators(kept, training.labels)
+        names = label_texts(book, [each.text.lang for each in kept])
+        targets = indicators(kept, book.labels)
         given = {label for each in examples for label in each.labels}
-        for label, name, count in zip(training.labels, names, targets.sum(axis=0), strict=True):
+        for label, name, count in zip(book.labels, names, targets.sum(axis=0), strict=True):
             if not count and (label in given or not bridges.reaches(name.lang)):
                 raise Error(
                     f"Nothing of the label {label!r} is in a language that a bridge reaches. "
@@ -110,6 +111,11 @@ class Evidence:
             texts, targets = names + texts, np.vstack([np.eye(len(names), dtype="f4"), targets])
         words, name_words = Words.of(texts, bridges), Words.of(names, bridges)
         return cls(texts, targets, words, names, name_words, is_even)
+
+    @property
+    def terms(self) -> set[str]:
+        """Of the pivot language."""
+        return {x for y in (self.words, self.name_words) for x in y.translated().vocabulary}
 
     @property
     def langs(self) -> Array:
