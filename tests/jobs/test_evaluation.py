@@ -214,8 +214,8 @@ def test_the_report_shows_the_confusion_matrix_the_shares_and_the_parents(tmp_pa
     answers = rows([odd, odd, "b", None, "b"], parent=["p", "p", "p", None, "p"])
     page = report(tmp_path, answers, rows([odd, "b", "b", "b"]))
     assert page.xpath("//div[@class='facts']/div[1]/strong/text()") == ["0.500", "0.750"]
-    counts = page.xpath("(//figure)[1]//rect[@opacity]/following-sibling::text[1]/text()")
-    assert "".join(counts) == "100" + "111" + "000"
+    counts = page.xpath("(//figure)[1]//text/text()")
+    assert "".join(filter(str.isdigit, counts)) == "100" + "111" + "000"
     assert "Corrected for errors" in page.xpath("string(//section[h2='Class shares'])")
 
 

@@ -72,7 +72,7 @@ def test_the_terminal_and_the_report_give_verdicts_beside_published_figures(cli,
     shown = cli("replicate", "ling2008", tasks, "--lexicon", lexicon, "--report", page).stdout
     for text in (shown, page.read_text("utf-8")):
         assert all(part in text.lower() for part in ("on other data", "0.847", "does not hold"))
-    assert "<polyline" in page.read_text("utf-8")
+    assert "<svg" in page.read_text("utf-8")
 
 
 def test_wu_finds_that_foreign_examples_help_noisy_passages(cli, tmp_path, lexicon, monkeypatch):

@@ -20,11 +20,13 @@ HOSTILE = '<script>alert("x")</script>'
 
 
 @pytest.fixture
-def report(examples, tmp_path):
+def report(examples, tmp_path, monkeypatch):
     """The parsed page of a run, by default on the examples, and its tally."""
     train, target = str(examples / "english.csv"), str(examples / "chinese.csv")
 
-    def run(labelled=None, documents=None, **settings):
+    def run(labelled=None, documents=None, drawn=False, **settings):
+        if not drawn:  # plots take most of the time
+            monkeypatch.setattr("isthmus._reports.plots.inline", lambda *given: None)
         labelled, documents = labelled or list(read(train)), documents or list(read(target))
         classifier, tally = Classifier(**settings).fit(labelled, documents), Tally()
         for pair in zip(documents, classifier.predict(documents), strict=True):
@@ -52,7 +54,7 @@ def assert_self_contained(page):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_gets_every_part(report, method):
-    page, tally = report(method=method)
+    page, tally = report(method=method, drawn=method == "ib")
     assert_self_contained(page)
     assert page.xpath("//h2/text()") == [
         "Class shares",

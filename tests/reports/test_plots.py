@@ -1,12 +1,13 @@
 import shutil
-from xml.etree import ElementTree
 
 import pytest
+from matplotlib.figure import Figure
 
 from isthmus._reports import plots
-from isthmus._reports.drawing import Axis
+from isthmus._reports.names import short_names
 from isthmus._reports.page import table, tag, write_page
 
+LONG = "Government spending on the building and the upkeep of public places"
 NAMES = [
     "a",
     "体育" * 30,
@@ -37,26 +38,24 @@ def test_text_is_escaped_in_cells_and_attributes():
 
 
 @pytest.mark.parametrize(
-    ("values", "names"),
+    ("names", "telling"),
     [
-        ([0.52, 0.61], ["0.52", "0.54", "0.56", "0.58", "0.60", "0.62"]),
-        ([0, 2], ["0", "1", "2"]),
-        ([0, 0], ["0", "1"]),
-        ([-1500, 2400, float("nan")], ["-2,000", "-1,000", "0", "1,000", "2,000", "3,000"]),
+        ([f"{LONG} for {x} and {LONG}" for x in ("schools", "prisons")], ["schools", "prisons"]),
+        (["政府" * 30 + x for x in ("支持", "反对")], ["支持", "反对"]),
+        ([f"{LONG} {x} {LONG} {y}" for x in "ab" for y in "cd"], ["(1)", "(2)", "(3)", "(4)"]),
     ],
 )
-def test_an_axis_has_round_ticks_that_span_the_data(values, names):
-    assert Axis.over(values).names == names
+def test_long_labels_that_start_alike_are_told_apart(names, telling):
+    for short, word in zip(short_names(names), telling, strict=True):
+        assert word in short
+        assert len(short) < 64
 
 
-def test_bars_and_columns_are_as_long_as_their_values():
-    def lengths(figure, side):
-        return [float(x.get(side)) for x in ElementTree.fromstring(figure).iter("rect")]
-
-    first, second = lengths(plots.bars("t", ["a", "b"], {"s": [0.2, 0.6]}), "width")
-    assert second == pytest.approx(3 * first, abs=0.1)
-    low, *middle, high = lengths(plots.histogram("t", [0, 1, 1], x_title="", y_title=""), "height")
-    assert (high, sum(middle)) == (2 * low, 0)
+def test_bars_are_as_long_as_their_values():
+    axes = Figure().subplots()
+    plots.draw_bars(axes, ["a", "b"], {"s": [0.2, 0.6]}, {"s": [(0.1, 0.3), (0.5, 0.9)]}, str)
+    assert [bar.get_width() for bar in axes.patches] == [0.2, 0.6]
+    assert axes.collections[0].get_segments()[1][:, 0].tolist() == [0.5, 0.9]
 
 
 def test_no_label_is_clipped_or_overlaps_in_a_browser(tmp_path):
@@ -72,8 +71,8 @@ def test_no_label_is_clipped_or_overlaps_in_a_browser(tmp_path):
         plots.lines("t", series, **titles),
         plots.lines("t", [plots.Line("one", [(1, 0.5)])], **titles),
         plots.histogram("t", [1] * 12_345, **titles),
-        plots.heat_map("t", NAMES, NAMES, [[("1,234,567", 1)] * 6] * 6, **titles),
-        plots.heat_map("t", ["a"], ["a"], [[("1", 1)]], **titles),
+        plots.confusion_matrix(NAMES, [[1_234_567] * 6] * 6, [10**7] * 6),
+        plots.confusion_matrix(["a"], [[1]], [1]),
     ]
     write_page(tmp_path / "page.html", "Title", "Lead", *figures)
     with sync_playwright() as playwright:

@@ -12,6 +12,7 @@ from isthmus._classify.training import Training
 from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error, log
 from isthmus._core.mapping import mapped_by
+from isthmus._core.wording import counted
 from isthmus._formats import Reader, Tally
 from isthmus._formats.entries import Row
 from isthmus._formats.outputs.predictions import Predictions, collected, from_row
@@ -21,7 +22,6 @@ from isthmus._jobs.fitting import Source, paths_in, read_training
 from isthmus._parallel.destinations import check_destination, check_side_outputs, is_folder
 from isthmus._parallel.labelling import Labeller, Options
 from isthmus._parallel.runs import LabellingPass, workers
-from isthmus._reports.wording import counted
 
 
 def classify(

@@ -16,7 +16,7 @@ from isthmus._formats.tables.dates import PERIODS, periods
 from isthmus._jobs.comparing import GoldOptions, compare
 from isthmus._metrics.comparison import Comparison
 from isthmus._metrics.shares import Shares, answered_counts, corrected_shares, parent_shares
-from isthmus._reports.shares import Grouping, ShareTable, check_figure, write_figure
+from isthmus._reports.shares import Grouping, ShareTable
 
 _ROWS = 1_000_000  # of the table: what a spreadsheet holds
 
@@ -80,6 +80,8 @@ def save_shares(
     inputs = [table for table in (predictions, sample) if table is not None and is_path(table)]
     check_output(output, inputs)
     if plot:
+        from isthmus._reports.share_figure import check_figure, write_figure
+
         check_figure(plot, inputs)
     table = measure_shares(predictions, sample=sample, by=by, day_first=day_first, options=options)
     if output:

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from isthmus._classify.classifier import Classifier, settings_of, task_of
 from isthmus._classify.task import Task
+from isthmus._core.wording import counted, joined
 from isthmus._formats import Tally
 from isthmus._models.lexicons.sources import DICTIONARY
 from isthmus._reports.page import Html, note, paragraph, section, tag
 from isthmus._reports.signature import file_names
-from isthmus._reports.wording import CALIBRATED, counted, language_names, listed
+from isthmus._reports.wording import CALIBRATED, language_names
 
 
 class Checked(NamedTuple):
@@ -129,7 +130,7 @@ def _method(summary: Mapping[str, Any], lexicons: Sequence[str]) -> str:
             "the dictionary CC-CEDICT" if x == DICTIONARY else f"the lexicon {Path(x).name}"
             for x in lexicons or [DICTIONARY]
         ]
-    return sentence + f" Texts were compared through {listed(bridges)}." * bool(bridges)
+    return sentence + f" Texts were compared through {joined(bridges)}." * bool(bridges)
 
 
 def _encoder(about: Mapping[str, Any]) -> str:
@@ -146,7 +147,7 @@ def _outcome(tally: Tally) -> str:
         "got no answer": tally.reasons.total() - tally.misfits,
     }
     parts = [f"{count:,} {what}" for what, count in counts.items() if count]
-    sentence = f"Of the documents, {listed(parts)}." * bool(parts)
+    sentence = f"Of the documents, {joined(parts)}." * bool(parts)
     if tally.unreadable:
         sentence += f" A further {counted(tally.unreadable, 'record')} could not be read."
     return sentence.strip()

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from isthmus._core.arrays import Array, Sparse, reciprocal, with_data
-from isthmus._reports.drawing import INK, colour, figure, rule, text
+from isthmus._reports.names import short_names
 from isthmus._reports.page import Html, note, paragraph, section, table, tag
+from isthmus._reports.plots import plot
 from isthmus._reports.vocabulary import Collection, Translator, chip, chips
 from isthmus._reports.wording import language_names
 
@@ -14,8 +16,7 @@ _LISTED = 8  # words for each label and collection
 _GENERAL = 0.9  # how much of a word's weight in the whole collection is held against it
 _APART = 5  # a word is marked if this many times commoner on its own side
 _PICTURED_LABELS, _PICTURED_WORDS = 8, 160
-_BANDS, _BAND_HEIGHT, _SHADES = 10, 3, 5
-_NAMES, _PICTURE = 160, 800  # widths
+_BANDS = 10  # rows for each label
 
 
 def drift(
@@ -82,28 +83,23 @@ def _picture(labels: Sequence[str], groups: list[list[Sparse]]) -> Html:
     """`groups[collection][label]` says which terms each of those documents holds."""
     blocks = _telling_columns(np.array([list(map(_shares, side)) for side in groups]))
     columns = np.concatenate(blocks)
-    wide, top = _PICTURE / max(len(columns), 1), 22
-    edges = _NAMES + wide * np.cumsum([0, *map(len, blocks)])
-    shapes = [
-        text((left + right) / 2, 9, label, room=right - left - 6)
-        for label, left, right in zip(labels, edges, edges[1:], strict=False)
-        if right - left > 30
-    ]
-    tall = _BANDS * _BAND_HEIGHT
-    for number, (name, side) in enumerate(zip(("Labelled", "Target"), groups, strict=True)):
-        height = tall * len(labels)
-        middle = top + height / 2
-        shapes.append(text(-middle, 9, name, transform="rotate(-90)", font_weight=600))
-        density = np.vstack([_bands(held[:, columns]) for held in side])
-        shapes += _cells(density, top, wide, colour(1 - number))
-        for row, label in enumerate(labels):
-            y = top + row * tall
-            shapes.append(text(_NAMES - 8, y + tall / 2, label, "end", _NAMES - 32))
-            shapes.append(rule(_NAMES, y, edges[-1], y))
-        shapes += [rule(x, top, x, top + height, INK, opacity=0.3) for x in edges]
-        shapes.append(rule(_NAMES, top + height, edges[-1], top + height))
-        top += height + 14
-    return figure("Which documents hold which label's words", (_NAMES + _PICTURE + 1, top), shapes)
+    edges, names = np.cumsum([0, *map(len, blocks)]), short_names(labels)
+    rows = len(labels)
+
+    def draw(axes: Axes) -> None:
+        for top, side, colours in zip((0, rows), groups, ("Oranges", "Blues"), strict=True):
+            density = np.vstack([_bands(held[:, columns]) for held in side])
+            # Each collection has its own scale, as lengths of text differ.
+            if density.any():
+                full, box = np.quantile(density[density > 0], 0.95), (0, edges[-1], top + rows, top)
+                axes.imshow(density, colours, vmax=full, extent=box, interpolation="none")
+        axes.set_xticks((edges[:-1] + edges[1:]) / 2, names, rotation=20, ha="right")
+        axes.set_yticks(np.arange(2 * rows) + 0.5, names * 2)
+        axes.hlines(range(2 * rows), 0, edges[-1], "grey", linewidth=0.4)
+        axes.vlines(edges, 0, 2 * rows, "grey", linewidth=0.4)
+        axes.set(aspect="auto", ylim=(2 * rows, 0), ylabel="Target | Labelled set")
+
+    return plot("Which documents hold which label's words", (10, 0.66 * rows + 0.9), draw)
 
 
 def _telling_columns(shares: Array) -> list[Array]:
@@ -127,25 +123,6 @@ def _bands(held: Sparse) -> Array:
         return np.zeros((_BANDS, held.shape[1]))
     parts = np.array_split(held.toarray().repeat(_BANDS, axis=0), _BANDS)
     return np.array([part.mean(axis=0) for part in parts])
-
-
-def _cells(density: Array, top: float, wide: float, hue: str) -> list[Html]:
-    """One path for each shade. Each collection has its own scale, as lengths of text differ."""
-    shades = np.ceil(_SHADES * np.minimum(density / _full(density), 1))
-    return [
-        tag(
-            "path",
-            d="".join(f"M{x} {y}.5h1" for y, x in np.argwhere(shades == shade).tolist()),
-            transform=f"translate({_NAMES} {top}) scale({wide:.4f} {_BAND_HEIGHT})",
-            stroke=hue,
-            opacity=(shade / _SHADES) ** 1.6,
-        )
-        for shade in range(1, _SHADES + 1)
-    ]
-
-
-def _full(density: Array) -> float:
-    return float(np.quantile(density[density > 0], 0.95)) if density.any() else 1
 
 
 def _ones(counts: Sparse) -> Sparse:

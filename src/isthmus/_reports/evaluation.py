@@ -103,9 +103,8 @@ def _confusion(
     confusion: list[list[int]], labels: Sequence[LabelResult], plotted: Sequence[int]
 ) -> Html:
     names, rows = [label.name for label in labels], [confusion[gold] for gold in plotted]
-    cells = [[(f"{row[k]:,}", row[k] / (sum(row) or 1)) for k in plotted] for row in rows]
-    title = "Confusion matrix, shaded by share of the row"
-    return plots.heat_map(title, names, names, cells, x_title="Answer", y_title="Gold")
+    counts = [[row[k] for k in plotted] for row in rows]
+    return plots.confusion_matrix(names, counts, [sum(row) for row in rows])
 
 
 def _shares(result: Evaluation, title: str, noun: str) -> Html | None:

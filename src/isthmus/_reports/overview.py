@@ -7,6 +7,7 @@ import numpy as np
 
 from isthmus._classify.task import Task
 from isthmus._core.records import FITS_NO_LABEL, Prediction
+from isthmus._core.wording import counted, joined
 from isthmus._formats import Tally
 from isthmus._reports import plots
 from isthmus._reports.citation import Checked
@@ -20,7 +21,7 @@ from isthmus._reports.page import (
     table,
     tag,
 )
-from isthmus._reports.wording import CALIBRATED, counted, language_names, listed
+from isthmus._reports.wording import CALIBRATED, language_names
 
 Summary = Mapping[str, Any]
 
@@ -39,7 +40,7 @@ def lead(summary: Summary, task: Task) -> str:
     }
     return (
         f"Method {summary['method']} learned {counted(len(task.labels), _NOUNS[task.kind])} from "
-        f"{listed(filter(sources.get, sources))}, and labelled a target in {target}. "
+        f"{joined(filter(sources.get, sources))}, and labelled a target in {target}. "
         f"Bridges: {', '.join(summary['bridges']) or 'none needed'}."
     )
 

@@ -16,9 +16,9 @@ class Html(str):
 
 
 def tag(name: str, /, *children: object, **attributes: object) -> Html:
-    """`class_` gives class, and `text_anchor` text-anchor. Whatever is None is left out."""
+    """`class_` gives class, and `aria_label` aria-label. Whatever is None is left out."""
     named = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{escape(_plain(value))}"'
+        f' {key.rstrip("_").replace("_", "-")}="{escape(str(value))}"'
         for key, value in attributes.items()
         if value is not None
     )
@@ -90,7 +90,3 @@ def table(headers: Sequence[object], rows: Iterable[Sequence[object]], *, numeri
     head = tag("thead", line("th", headers)) if headers else None
     body = tag("tbody", *(line("td", row) for row in rows))
     return tag("div", tag("table", head, body), class_="scrolls")
-
-
-def _plain(value: object) -> str:
-    return f"{round(value, 2):g}" if isinstance(value, float) else str(value)

@@ -1,28 +1,59 @@
-"""Bar, line, histogram and heat-map plots. Each returns a figure for a page."""
+"""Bar, line, histogram and heat-map plots, as figures for a page."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
-from isthmus._reports.drawing import INK, WIDTH, Axis, Plane, colour, figure, rule, text, text_width
+from isthmus._reports.names import ROW_HEIGHT, room, short_names
 from isthmus._reports.page import Html, tag
+from isthmus._reports.typesetting import COLOURS, INK, MARKERS, inline
 
 Interval = tuple[float, float]
 
-_NAME_ROOM = 170
-_BAR, _BINS = 15, 20
-_DASHES = (None, "6 3", "2 3")  # so that lines differ in print, and for the colour-blind
+_WIDTH, _HEIGHT = 4.9, 2.6  # inches: two fit side by side, and one can still be read on a phone
+_BINS = 20
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """`band` has an interval for each point."""
 
     name: str
     points: Sequence[tuple[float, float]]
     band: Sequence[Interval] = ()
+
+
+def plot(title: str, size: tuple[float, float], draw: Callable[[Axes], object]) -> Html:
+    """A wide picture scrolls, and is not shrunk."""
+    picture = inline(lambda figure: draw(figure.subplots()), size, title)
+    frame = tag("div", picture, class_="scrolls wide" if size[0] > 1.3 * _WIDTH else "scrolls")
+    return tag("figure", tag("figcaption", title), frame)
+
+
+def draw_bars(
+    axes: Axes,
+    names: Sequence[str],
+    series: Mapping[str, Sequence[float]],
+    intervals: Mapping[str, Sequence[Interval]],
+    form: Callable[[float], str],
+) -> None:
+    """For each name, a bar from each series. An interval of NaN draws nothing."""
+    thick = 0.76 / len(series)
+    for number, (key, values) in enumerate(series.items()):
+        places = np.arange(len(names)) - 0.38 + (number + 0.5) * thick
+        low, high = np.array(intervals.get(key, [(np.nan, np.nan)] * len(names))).T
+        axes.barh(places, values, thick, color=COLOURS[number], alpha=0.6, label=key)
+        axes.hlines(places, low, high, color=INK, linewidth=1.1)
+        for place, value, end in zip(places, values, np.fmax(values, high), strict=True):
+            axes.annotate(
+                form(value), (end, place), (3, 0), textcoords="offset points", va="center", size=8
+            )
+            axes.update_datalim([(max(1.16 * end, 0.01), 0)])
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
 
 
 def bars(
@@ -33,122 +64,64 @@ def bars(
     intervals: Mapping[str, Sequence[Interval]] | None = None,
     form: str = ".0%",
 ) -> Html:
-    """For each name, a bar from each series. Values are not negative, and are shown in `form`."""
-    intervals = intervals or {}
-    values = [value for column in series.values() for value in column]
-    top = max([*values, *(high for spans in intervals.values() for _, high in spans)]) or 1
-    left = _room(names) + 8
-    scale = (WIDTH - left - 8 - max(text_width(format(value, form)) for value in values)) / top
-    pitch = (_BAR + 1) * len(series) + 10
-    shapes = [rule(left, 0, left, pitch * len(names))]
-    for row, name in enumerate(names):
-        shapes.append(text(left - 8, (row + 0.5) * pitch, name, "end", _NAME_ROOM))
-        for number, (key, column) in enumerate(series.items()):
-            y, end = row * pitch + 5 + number * (_BAR + 1), left + column[row] * scale
-            shapes.append(
-                tag("rect", x=left, y=y, width=end - left, height=_BAR, fill=colour(number))
-            )
-            if key in intervals:
-                low, high = (left + bound * scale for bound in intervals[key][row])
-                shapes.append(rule(low, y + _BAR / 2, high, y + _BAR / 2, INK))
-                shapes += [rule(x, y + 4, x, y + _BAR - 4, INK) for x in (low, high)]
-                end = max(end, high)
-            shapes.append(text(end + 5, y + _BAR / 2, format(column[row], form), "start"))
-    keys = [(key, rule(0, 5, 22, 5, colour(n), stroke_width=10)) for n, key in enumerate(series)]
-    return figure(title, (WIDTH, pitch * len(names)), shapes, keys)
+    names = short_names(names)
+
+    def draw(axes: Axes) -> None:
+        draw_bars(axes, names, series, intervals or {}, lambda value: format(value, form))
+        axes.set_xticks([])
+        axes.spines["bottom"].set_visible(False)
+        if len(series) > 1:
+            axes.figure.legend(loc="outside upper left", ncols=2)
+
+    height = max(room(names)[1], 0.8 * ROW_HEIGHT * len(names) * len(series))
+    return plot(title, (_WIDTH, height + 0.25 * len(series)), draw)
 
 
 def lines(title: str, series: Sequence[Line], *, x_title: str, y_title: str) -> Html:
-    points = [point for line in series for point in line.points]
-    bounds = [bound for line in series for interval in line.band for bound in interval]
-    plane = Plane(
-        Axis.over([x for x, _ in points], most=10), Axis.over([y for _, y in points] + bounds)
-    )
+    def draw(axes: Axes) -> None:
+        for number, (_, points, band) in enumerate(series):
+            (x, y), pen = zip(*points, strict=True), number % len(COLOURS)
+            axes.plot(x, y, color=COLOURS[pen], marker=MARKERS[pen], markersize=4)
+            if band:
+                axes.fill_between(x, *np.transpose(band), color=COLOURS[pen], alpha=0.12, lw=0)
+        axes.set(xlabel=x_title, ylabel=y_title)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.grid(axis="y")
+        if len(series) > 1:
+            axes.figure.legend(axes.get_lines(), names, loc="outside upper left")
 
-    def path(corners: Iterable[tuple[float, float]]) -> str:
-        return " ".join(
-            f"{plane.x(x):.1f},{plane.y(y):.1f}" for x, y in corners if math.isfinite(y)
-        )
-
-    bands, strokes, keys = [], [], []
-    for number, line in enumerate(series):
-        hue = colour(number)
-        pen = {"stroke_width": 2, "stroke_dasharray": _DASHES[number % len(_DASHES)]}
-        if line.band:
-            xs, (lows, highs) = [x for x, _ in line.points], zip(*line.band, strict=True)
-            outline = [*zip(xs, lows, strict=True), *zip(xs[::-1], highs[::-1], strict=True)]
-            bands.append(tag("polygon", points=path(outline), fill=hue, opacity=0.12))
-        strokes.append(tag("polyline", points=path(line.points), fill="none", stroke=hue, **pen))
-        strokes += [
-            tag(
-                "circle",
-                tag("title", f"{line.name}: {y:,.6g}"),
-                cx=plane.x(x),
-                cy=plane.y(y),
-                r=3,
-                fill=hue,
-            )
-            for x, y in line.points
-            if math.isfinite(y)
-        ]
-        keys.append((line.name, rule(0, 5, 22, 5, hue, **pen)))
-    return figure(title, plane.size, [*plane.axes(x_title, y_title), *bands, *strokes], keys)
+    names = short_names([line.name for line in series])
+    return plot(title, (_WIDTH, _HEIGHT + room(names)[1] * 0.8), draw)
 
 
 def histogram(title: str, values: Sequence[float], *, x_title: str, y_title: str) -> Html:
     """Of values from 0 to 1."""
-    counts, edges = np.histogram(values, _BINS, (0, 1))
-    plane = Plane(Axis([tenth / 10 for tenth in range(11)]), Axis.over([0, *counts.tolist()]))
-    columns = [
-        tag(
-            "rect",
-            tag("title", f"{low:.2f} to {high:.2f}: {count:,}"),
-            x=plane.x(low) + 0.5,
-            y=plane.y(count),
-            width=plane.x(high) - plane.x(low) - 1,
-            height=plane.y(0) - plane.y(count),
-            fill=colour(0),
-        )
-        for count, low, high in zip(counts, edges, edges[1:], strict=False)
-    ]
-    return figure(title, plane.size, [*plane.axes(x_title, y_title), *columns])
+
+    def draw(axes: Axes) -> None:
+        axes.hist(values, _BINS, range=(0, 1), rwidth=0.94, color=COLOURS[0], alpha=0.6)
+        axes.set(xlabel=x_title, ylabel=y_title, xlim=(0, 1))
+        axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.grid(axis="y")
+
+    return plot(title, (_WIDTH, _HEIGHT), draw)
 
 
-def heat_map(
-    title: str,
-    rows: Sequence[str],
-    columns: Sequence[str],
-    cells: Sequence[Sequence[tuple[str, float]]],
-    *,
-    x_title: str,
-    y_title: str,
+def confusion_matrix(
+    names: Sequence[str], counts: Sequence[Sequence[int]], totals: Sequence[int]
 ) -> Html:
-    """Each cell is its text and its shade, from 0 to 1."""
-    left, tall = _room(rows) + 32, 34
-    least = max(tall, 10 + max(text_width(words) for row in cells for words, _ in row))
-    wide = max(least, min((WIDTH - left) / len(columns), 90))
-    upright = _room(columns) + 4 <= wide
-    top = 30 + (_BAR if upright else _room(columns))
-    width, height = left + wide * len(columns), max(top + tall * len(rows), 2 * text_width(y_title))
-    shapes = [
-        text((left + width) / 2, 9, x_title, room=width - left, class_="soft"),
-        text(-top - tall * len(rows) / 2, 9, y_title, transform="rotate(-90)", class_="soft"),
-    ]
-    for column, name in enumerate(columns):
-        x = left + (column + 0.5) * wide
-        turned = text(6 - top, x, name, "start", _NAME_ROOM, transform="rotate(-90)")
-        shapes.append(text(x, top - 12, name) if upright else turned)
-    for row, name in enumerate(rows):
-        y = top + row * tall
-        shapes.append(text(left - 8, y + tall / 2, name, "end", _NAME_ROOM))
-        for column, (words, shade) in enumerate(cells[row]):
-            x, opacity = left + column * wide, 0.05 + 0.95 * shade
-            box = {"x": x, "y": y, "width": wide - 2, "height": tall - 2}
-            ink = "reversed" if opacity > 0.7 else None if shade else "soft"
-            shapes.append(tag("rect", fill=colour(0), opacity=opacity, **box))
-            shapes.append(text(x + wide / 2 - 1, y + tall / 2 - 1, words, class_=ink))
-    return figure(title, (width, height), shapes)
+    """Rows are gold labels, and each is shaded by its share of that row's total."""
+    names, shades = short_names(names), np.divide(counts, np.maximum(totals, 1)[:, None])
+    cell = max(0.45, 0.085 * len(f"{np.max(counts):,}") + 0.1)
 
+    def draw(axes: Axes) -> None:
+        axes.imshow(shades, "Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
+        for (row, column), count in np.ndenumerate(counts):
+            ink = "white" if shades[row, column] > 0.6 else INK if count else "#8a93a0"
+            axes.text(column, row, f"{count:,}", ha="center", va="center", c=ink, in_layout=False)
+        axes.set_xticks(range(len(names)), names, rotation=90)
+        axes.set_yticks(range(len(names)), names)
+        axes.set(xlabel="Answer", ylabel="Gold")
 
-def _room(names: Sequence[str]) -> float:
-    return min(max(map(text_width, names)), _NAME_ROOM)
+    margin = room(names)[0] + 0.5
+    size = max(margin + cell * len(names), 3), margin + 0.45 * len(names)
+    return plot("Confusion matrix, shaded by share of the row", size, draw)

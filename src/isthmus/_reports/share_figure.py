@@ -4,44 +4,54 @@ import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from isthmus._core.atomic import StrPath, check_writable, replacing
+from isthmus._core.errors import Error
 from isthmus._core.labels import NONE
+from isthmus._formats import check_not_input
 from isthmus._formats.tables.dates import PERIODS, first_day, span
-from isthmus._reports.drawing import text_width
-from isthmus._reports.typesetting import render
-
-if TYPE_CHECKING:
-    from isthmus._reports.shares import Grouping, ShareTable
+from isthmus._reports.names import printable, room, short_names
+from isthmus._reports.plots import draw_bars
+from isthmus._reports.shares import Grouping, ShareTable
+from isthmus._reports.typesetting import COLOURS, MARKERS, render
 
 T = TypeVar("T")
 Row = Mapping[str, Any]
 
-# Okabe and Ito's colours, with markers so that lines differ in print too.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#555555")
-_MARKERS = "os^Dv*"
 # What a page has room for. The largest are drawn, and the caption says so.
 _PANELS, _ROWS, _BARS = 24, 60, 288
 _MARKED = 40  # points of a line, past which markers would merge
-_NAME_ROOM = 210  # in the units of `text_width`
-_PANEL_WIDTH, _ROW_HEIGHT = 2.5, 0.23  # inches
+_PANEL_WIDTH = 2.5  # inches
 _MISSING = "(empty)"
 
 
-def draw(table: "ShareTable", form: str) -> bytes:
+def check_figure(path: StrPath, inputs: Iterable[StrPath]) -> None:
+    if Path(path).suffix.lower() not in (".svg", ".png", ".pdf"):
+        raise Error(
+            f"Cannot tell what kind of figure {path} should be. End it in .svg, .png or .pdf."
+        )
+    check_writable(path)
+    check_not_input(path, inputs)
+
+
+def write_figure(path: StrPath, table: ShareTable) -> None:
     columns = ["label", *(grouping.name for grouping in table.groupings)]
     values = {name: dict.fromkeys(row[name] for row in table.rows) for name in columns}
     listed = (f"{name}: {', '.join(filter(None, held))}." for name, held in values.items())
-    description = _printable(" ".join(["Share of documents, by", *listed, table.note]))
-    return render(lambda figure: _compose(figure, table), form, description)
+    description = printable(" ".join(["Share of documents, by", *listed, table.note]))
+    form = Path(path).suffix.lower()[1:]
+    with replacing(path) as stream:
+        stream.write(render(lambda figure: _compose(figure, table), form, description))
 
 
-def _compose(figure: Figure, table: "ShareTable") -> None:
+def _compose(figure: Figure, table: ShareTable) -> None:
     notes = [table.note]
     by_label: dict[tuple[str, bool], list[Row]] = defaultdict(list)
     for row in table.rows:
@@ -58,8 +68,9 @@ def _compose(figure: Figure, table: "ShareTable") -> None:
     dates = [grouping for grouping in table.groupings if grouping.period]
     time = max(dates, key=lambda x: PERIODS.index(str(x.period)), default=None)
     if not table.groupings:
-        figure.set_size_inches(6.4, 0.9 + 1.1 * _height(list(panels)))
-        _bars(figure.subplots(), list(panels), [rows[0] for rows in panels.values()])
+        names = short_names(list(panels))
+        figure.set_size_inches(6.4, 0.9 + 1.1 * room(names)[1])
+        _bars(figure.subplots(), names, [rows[0] for rows in panels.values()])
     elif time and len({row[time.name] for row in table.rows} - {None}) > 2:
         _over_time(figure, table, panels, time, notes)
     else:
@@ -68,7 +79,7 @@ def _compose(figure: Figure, table: "ShareTable") -> None:
     title = "Share of documents"
     if table.groupings:
         title += ", by " + " and ".join(
-            x.period or _printable(x.column)[:30] for x in table.groupings
+            x.period or printable(x.column)[:30] for x in table.groupings
         )
     width, height = figure.get_size_inches()
     caption = textwrap.wrap(" ".join(notes), int(15.5 * width))
@@ -78,45 +89,37 @@ def _compose(figure: Figure, table: "ShareTable") -> None:
 
 
 def _by_group(
-    figure: Figure, table: "ShareTable", panels: Mapping[str, list[Row]], notes: list[str]
+    figure: Figure, table: ShareTable, panels: Mapping[str, list[Row]], notes: list[str]
 ) -> None:
     most = min(_ROWS, _BARS // len(panels))
     keys = _largest(_sizes(table.rows, table.groupings), most, "groups", notes)
-    names = [_name(key) for key in keys]
-    grid = _grid(figure, panels, 4, (_PANEL_WIDTH, 0.7 + _height(names)), names)
+    names = _names(keys)
+    grid = _grid(figure, panels, 4, (_PANEL_WIDTH, 0.7 + room(names)[1]), names)
     for axes, rows in zip(grid, panels.values(), strict=True):
         row_of = {_key(row, table.groupings): row for row in rows}
         _bars(axes, names, [row_of[key] for key in keys])
 
 
 def _bars(axes: Axes, names: Sequence[str], rows: Sequence[Row]) -> None:
-    places = range(len(rows))
-    share, low, high = _numbers(rows)
-    shades = ["#f0b97a" if row.get("level") == "parent" else "#7db7dd" for row in rows]
-    axes.barh(places, share, 0.7, color=shades)
-    axes.hlines(places, low, high, color="#1c2430", linewidth=1.1)
-    for place, value, end in zip(places, share, np.fmax(share, high), strict=True):
-        words = f"{value:.1%}" if 0 < value < 0.0095 else f"{value:.0%}"
-        axes.annotate(words, (end, place), (3, 0), textcoords="offset points", va="center", size=8)
-    axes.update_datalim([(max(1.16 * np.fmax(share, high).max(), 0.01), 0)])
-    axes.set_yticks(places, map(_short, names))
-    axes.set_ylim(len(rows) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
+    share, *bounds = _numbers(rows)
+    draw_bars(axes, names, {"": share}, {"": [*zip(*bounds, strict=True)]}, _percentage)
+    for bar, row in zip(axes.patches, rows, strict=True):
+        bar.set_facecolor(COLOURS[row.get("level") == "parent"])
     _percentages(axes.xaxis)
 
 
 def _over_time(
     figure: Figure,
-    table: "ShareTable",
+    table: ShareTable,
     panels: Mapping[str, list[Row]],
-    time: "Grouping",
+    time: Grouping,
     notes: list[str],
 ) -> None:
     dated = [row for row in table.rows if row[time.name]]
     if len(dated) < len(table.rows):
         notes.append("Documents with no date are not drawn.")
     others = [x for x in table.groupings if not x.period or x.column != time.column]
-    series = _largest(_sizes(dated, others), len(_COLOURS), "groups", notes)
+    series = _largest(_sizes(dated, others), len(COLOURS), "groups", notes)
     names = sorted({row[time.name] for row in dated})
     step = span(str(time.period))
     places = {name: round((first_day(name) - first_day(names[0])).days / step) for name in names}
@@ -126,30 +129,31 @@ def _over_time(
         for number, key in enumerate(series):
             own = [row for row in rows if row[time.name] and _key(row, others) == key]
             _line(axes, np.array([places[row[time.name]] for row in own]), own, number, len(names))
-    ticks = _spread(places, 3 if time.period in ("week", "day") else 4)
+    name_at = {place: name for name, place in places.items()}
+    evenly = np.linspace(0, max(name_at), 3)
+    ticks = sorted({min(name_at, key=lambda place: abs(place - x)) for x in evenly})
     for axes in grid:
-        axes.set_xticks([places[name] for name in ticks], ticks)
-        margin = max(0.5, 0.07 * places[names[-1]])
-        axes.set_xlim(-margin, places[names[-1]] + margin)
+        axes.set_xticks(ticks, map(name_at.get, ticks))
+        axes.margins(x=0.1)
         _percentages(axes.yaxis)
     grid[0].set_ylim(0, min(max(grid[0].get_ylim()[1], 0.01), 1.02))
     if others:
         width, height = figure.get_size_inches()
-        figure.set_size_inches(width + _room(map(_name, series)) + 0.6, height)
-        names = [_short(_name(key)) for key in series]
-        figure.legend(grid[0].get_lines(), names, loc="outside right center", frameon=False)
+        names = _names(series)
+        figure.set_size_inches(width + room(names)[0] + 0.6, height)
+        figure.legend(grid[0].get_lines(), names, loc="outside right center")
 
 
 def _line(axes: Axes, places: Any, rows: Sequence[Row], number: int, periods: int) -> None:
     """A period with no documents breaks the line, and a lone point has a whisker for a band."""
     share, low, high = _numbers(rows)
-    colour, gaps = _COLOURS[number], np.flatnonzero(np.diff(places) > 1) + 1
+    colour, gaps = COLOURS[number], np.flatnonzero(np.diff(places) > 1) + 1
     is_lone = (np.diff(places, prepend=-2) > 1) & (np.diff(places, append=places[-1] + 2) > 1)
     axes.vlines(places[is_lone], low[is_lone], high[is_lone], colour, linewidth=2, alpha=0.3)
     x, y, low, high = (np.insert(v.astype(float), gaps, np.nan) for v in (places, share, low, high))
     axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
     size = 3.5 if periods <= _MARKED else 1.2
-    axes.plot(x, y, color=colour, marker=_MARKERS[number], markersize=size, linewidth=1.3)
+    axes.plot(x, y, color=colour, marker=MARKERS[number], markersize=size, linewidth=1.3)
 
 
 def _grid(
@@ -157,36 +161,31 @@ def _grid(
     titles: Iterable[str],
     most_across: int,
     panel: tuple[float, float],
-    names: Iterable[str],
+    names: Sequence[str],
 ) -> list[Axes]:
     """Panels on one scale. `names` are those of the rows, for which the left side needs room."""
-    titles = list(titles)
+    titles = short_names(list(titles))
     down = math.ceil(len(titles) / most_across)
     across = math.ceil(len(titles) / down)
     width, height = panel if len(titles) > 1 else (5.2, max(panel[1], 2.6 * (not names)))
-    figure.set_size_inches(max(across * width + _room(names) + 0.4, 6), down * height + 0.5)
+    figure.set_size_inches(max(across * width + room(names)[0] + 0.4, 6), down * height + 0.5)
     grid = figure.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel().tolist()
     for axes in grid[len(titles) :]:
         axes.remove()
     for axes, title in zip(grid, titles, strict=False):
-        axes.set_title(_short(title), loc="left", size=10)
+        axes.set_title(title, loc="left", size=10)
         axes.tick_params(labelbottom=True)
     return grid[: len(titles)]
+
+
+def _percentage(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
 
 
 def _percentages(axis: Any) -> None:
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(lambda value, _: f"{100 * value:.3g}%" if value < 1.001 else "")
-    axis.grid(visible=True, color="#e3e6ea", linewidth=0.7)
-
-
-def _spread(places: Mapping[str, int], most: int) -> list[str]:
-    """At most `most` of the names, from the first on, far enough apart to be read."""
-    gap, chosen = max(places.values()) / most, [next(iter(places))]
-    for name, place in places.items():
-        if place - places[chosen[-1]] > gap:
-            chosen.append(name)
-    return chosen
+    axis.grid(visible=True)
 
 
 def _largest(sizes: Mapping[T, Any], most: int, noun: str, notes: list[str]) -> list[T]:
@@ -197,14 +196,14 @@ def _largest(sizes: Mapping[T, Any], most: int, noun: str, notes: list[str]) -> 
     return [key for key in sizes if key in kept]
 
 
-def _sizes(rows: Iterable[Row], groupings: Sequence["Grouping"]) -> dict[tuple[Any, ...], int]:
+def _sizes(rows: Iterable[Row], groupings: Sequence[Grouping]) -> dict[tuple[Any, ...], int]:
     sizes: dict[tuple[Any, ...], int] = defaultdict(int)
     for row in rows:
         sizes[_key(row, groupings)] += row["documents"]
     return sizes
 
 
-def _key(row: Row, groupings: Sequence["Grouping"]) -> tuple[Any, ...]:
+def _key(row: Row, groupings: Sequence[Grouping]) -> tuple[Any, ...]:
     return tuple(row[grouping.name] for grouping in groupings)
 
 
@@ -213,32 +212,5 @@ def _numbers(rows: Sequence[Row]) -> Any:
     return np.array([[row["share"], row["low"], row["high"]] for row in rows], float).T
 
 
-def _name(key: tuple[Any, ...]) -> str:
-    return " / ".join(value or _MISSING for value in key)
-
-
-def _short(name: str) -> str:
-    """At most two lines that fit."""
-    name = _printable(name)[: _NAME_ROOM // 2]
-    if text_width(name) <= _NAME_ROOM:
-        return name
-    length = int(len(name) * _NAME_ROOM / text_width(name))
-    lines = textwrap.wrap(name, length)
-    if len(lines) > 2:
-        lines[1] = f"{lines[1][: length - 1]}…"
-    return "\n".join(lines[:2])
-
-
-def _printable(text: str) -> str:
-    return " ".join("".join(x if x.isprintable() else " " for x in text).split())
-
-
-def _height(names: Sequence[str]) -> float:
-    """Of a row for each, in inches."""
-    is_wrapped = any(text_width(name) > _NAME_ROOM for name in names)
-    return _ROW_HEIGHT * len(names) * (1.5 if is_wrapped else 1)
-
-
-def _room(names: Iterable[str]) -> float:
-    """In inches."""
-    return min(max(map(text_width, names), default=0), _NAME_ROOM) / 100
+def _names(keys: Iterable[tuple[Any, ...]]) -> list[str]:
+    return short_names([" / ".join(value or _MISSING for value in key) for key in keys])

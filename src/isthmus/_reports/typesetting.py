@@ -1,4 +1,4 @@
-"""Matplotlib figures as bytes, with a font for every script in them."""
+"""Matplotlib figures as files, with a font for every script in them, or as markup for a page."""
 
 import io
 import threading
@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from typing import Any
 
 import matplotlib.style
 from matplotlib import font_manager
@@ -14,42 +15,64 @@ from matplotlib.ft2font import FT2Font
 from noto_cjk_sans_otc import FONT_PATH
 
 from isthmus._core.errors import log
+from isthmus._reports.page import Html, tag
+
+Compose = Callable[[Figure], object]
+
+# Okabe and Ito's colours, with markers so that lines differ in print too.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#555555")
+MARKERS = "os^Dv*"
+INK = "#1c2430"
 
 # The first comes with Matplotlib. The second is a dependency, since many servers have no such font.
 _FAMILIES = ("DejaVu Sans", "Noto Sans CJK SC")
 _STYLE = {
+    "font.family": _FAMILIES,
     "font.size": 9,
+    "figure.constrained_layout.w_pad": 0.08,
     "text.parse_math": False,  # users' text stays text
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#8a93a0",
     "axes.axisbelow": True,
     "xtick.labelsize": 8,
-    "svg.fonttype": "path",  # so that it looks the same on a machine without the fonts
+    "grid.color": "#e3e6ea",
+    "legend.frameon": False,
     "svg.hashsalt": "isthmus",
     "savefig.dpi": 200,
 }
 _ONE_AT_A_TIME = threading.Lock()  # Matplotlib's settings are the whole process's
 
 
-def render(compose: Callable[[Figure], None], form: str, description: str) -> bytes:
-    """The same figure gives the same bytes.
+def render(compose: Compose, form: str, description: str) -> bytes:
+    """The same figure gives the same bytes, which look the same on a machine without the fonts.
 
     `description` has all of the users' text in it. It chooses the fonts, and an SVG keeps it for
     searches and screen readers.
     """
-    metadata = {
-        "svg": {"Date": None, "Description": description},
-        "pdf": {"CreationDate": None},
-        "png": {},
-    }
+    metadata = {"svg": {"Date": None, "Description": description}, "pdf": {"CreationDate": None}}
+    style = {"font.family": _families(description)}
+    return _saved(compose, style, format=form, metadata=metadata.get(form))
+
+
+def inline(compose: Compose, inches: tuple[float, float], title: str) -> Html:
+    """An SVG element whose text stays text, which the reader's browser sets."""
+    style = {"svg.fonttype": "none", "figure.figsize": inches}
+    metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    markup = _saved(compose, style, format="svg", metadata=metadata, transparent=True).decode()
+    shapes = Html(markup[markup.index("<defs>") : markup.rindex("</svg>")])
+    box, width = f"0 0 {72 * inches[0]:g} {72 * inches[1]:g}", round(96 * inches[0])
+    return tag("svg", shapes, viewBox=box, width=width, role="img", aria_label=title)
+
+
+def _saved(compose: Compose, style: dict[str, Any], **options: Any) -> bytes:
+    _add_chinese_font()
     with _ONE_AT_A_TIME, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # `_families` says it once
-        style = _STYLE | {"font.family": _families(description)}
-        with matplotlib.style.context(["default", style]):
+        with matplotlib.style.context(["default", _STYLE | style]):
             figure, stream = Figure(layout="constrained"), io.BytesIO()
             compose(figure)
-            figure.savefig(stream, format=form, metadata=metadata[form])
+            figure.savefig(stream, **options)
     return stream.getvalue()
 
 

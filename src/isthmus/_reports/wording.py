@@ -1,20 +1,12 @@
-"""Counts, lists and languages in a report's sentences."""
+"""What several parts of a report say alike."""
 
 from collections.abc import Iterable
 
+from isthmus._core.wording import joined
 from isthmus._text.language_codes import language_name
 
 CALIBRATED = ("auto", "fast")  # the methods whose confidence aims at the chance of being right
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(items: Iterable[str]) -> str:
-    *others, last = [*items] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def language_names(codes: Iterable[str]) -> str:
-    return listed(map(language_name, codes))
+    return joined(map(language_name, codes))

@@ -12,7 +12,8 @@ from isthmus._core.labels import NONE
 from isthmus._formats import writing
 from isthmus._formats.tables.dates import AmbiguousDates
 from isthmus._jobs import topics
-from isthmus._reports.shares import ShareTable, write_figure
+from isthmus._reports.share_figure import write_figure
+from isthmus._reports.shares import ShareTable
 from isthmus._web.routes import Flag, Live, Number, Texts
 from isthmus._web.wording import for_page
 from isthmus._workspace.exports import write_passages

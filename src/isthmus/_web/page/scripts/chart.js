@@ -12,28 +12,14 @@ export function chart() {
   const widest = Math.max(
     ...aspects.flatMap(({ shares }) => shown.map((lang) => shares[lang].share)),
   );
+  if (!state.view.learned || !shown.length) return null;
+  const groups = aspects.map((aspect) => group(aspect, shown, widest));
   return h(
     "section.chart",
     null,
     h("h2", null, "So far, by language"),
-    state.view.learned && shown.length
-      ? [
-          h(
-            "table",
-            null,
-            aspects.map((aspect) => group(aspect, shown, widest)),
-          ),
-          h(
-            "p.soft",
-            null,
-            "Your labels and the suggestions, of the passages on some aspect. “Shares” corrects for mistakes.",
-          ),
-        ]
-      : h(
-          "p.soft",
-          null,
-          "Once there are suggestions, this shows how much each language says about each.",
-        ),
+    h("table", null, groups),
+    h("p.soft", null, "A rough count, of the passages on some aspect. Quote “Shares” instead."),
   );
 }
 
@@ -48,11 +34,7 @@ function group({ name, colour, shares }, shown, widest) {
         "tr",
         { title: `${labelled} labelled and ${suggested} suggested` },
         h("th.soft", { scope: "row" }, languageName(lang)),
-        h(
-          "td",
-          null,
-          h("svg", null, h("rect", { width: `${(100 * share) / widest}%`, height: "100%", rx: 2 })),
-        ),
+        h("td", null, h("meter", { value: share, max: widest })),
         h("td", null, percent(share)),
       );
     }),

@@ -1,14 +1,11 @@
 // Build elements, and bring the page up to date. A string only ever becomes a text node.
 
-const SVG = new Set(["svg", "rect", "line"]);
 const HANDLERS = ["onclick", "onsubmit", "onchange"];
 
 /** `h("p.note", {title}, "text", child)`. A child or attribute that is null or false is left out. */
 export function h(selector, attributes, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const element = SVG.has(tag)
-    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
-    : document.createElement(tag);
+  const element = document.createElement(tag);
   if (classes.length) element.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (HANDLERS.includes(name)) element[name] = value;
