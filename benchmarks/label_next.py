@@ -15,23 +15,23 @@ import numpy as np
 
 from benchmarks.tasks import NONE, Task, rows
 from isthmus import Document, Workspace
+from isthmus._jobs.topics.label_next import most_typical
+from isthmus._jobs.topics.live import LiveTopic, Snapshot
 from isthmus._workspace.contents import suggested
 from isthmus._workspace.opened import OpenWorkspace
-from isthmus._workspace.review.label_next import most_typical
-from isthmus._workspace.review.live import LiveTopic, View
 
 POINTS = (16, 32, 64)
 BETWEEN_FITS = 4
 
-Strategy = Callable[[View, random.Random], list[str]]
+Strategy = Callable[[Snapshot, random.Random], list[str]]
 
 
-def offered(view: View) -> list[str]:
+def offered(view: Snapshot) -> list[str]:
     taken = {*view.contents.labels, *view.contents.sample}
     return [id for id in view.contents.found.ids if id not in taken]
 
 
-def coverage_alone(view: View, draw: random.Random) -> list[str]:
+def coverage_alone(view: Snapshot, draw: random.Random) -> list[str]:
     found = view.contents.found
     done, pool = ([found.places[id] for id in x] for x in (view.contents.labels, offered(view)))
     languages = [passage.lang for passage in found.passages]

@@ -34,7 +34,7 @@ if _TYPE_CHECKING:
     from isthmus._formats.outputs.predictions import Predictions
     from isthmus._jobs.classify import classify
     from isthmus._jobs.shares import shares
-    from isthmus._workspace import Workspace
+    from isthmus._jobs.topics.workspace import Workspace
     from isthmus._workspace.records import Agreement, Assignment, Hit, Passage, Topic
 else:
     # Loaded on first use, so that `isthmus --help` does not wait for NumPy.
@@ -42,7 +42,7 @@ else:
         "Classifier": "_classify.classifier",
         "Predictions": "_formats.outputs.predictions",
         "TextClassifier": "_classify.estimator",
-        "Workspace": "_workspace",
+        "Workspace": "_jobs.topics.workspace",
         "classify": "_jobs.classify",
         "read": "_formats",
         "shares": "_jobs.shares",

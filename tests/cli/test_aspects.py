@@ -4,6 +4,8 @@ from importlib import import_module
 
 import pytest
 
+from isthmus import Workspace
+
 NEWS = """id,text
 1,Rescue teams saved families from the flood with boats.
 2,The flood caused losses of a billion dollars to farms.
@@ -66,13 +68,12 @@ def test_swapped_arguments_leave_the_input_whole(aspects, cli, tmp_path):
     assert (tmp_path / "news.csv").read_text(encoding="utf-8") == NEWS
 
 
-def test_suggest_gives_what_classify_gives(aspects, cli, tmp_path):
-    aspects("export", "flood", "--labels-only", "-o", "train.jsonl")
-    aspects("suggest", "flood", "-o", "rest.jsonl")
-    answers = rows(cli("classify", "train.jsonl", "rest.jsonl", "--label-column", "aspect"))
-    suggested = [(row["aspect"], row["scores"]) for row in rows(aspects("suggest", "flood"))]
-    assert suggested == [(row["label"], row["scores"]) for row in answers]
-    assert [aspect for aspect, _ in suggested] == ["rescue", "losses"]
+def test_suggest_export_and_python_give_the_same_answers(aspects):
+    suggested = rows(aspects("suggest", "flood"))
+    assert suggested == [row for row in rows(aspects("export", "flood")) if row["by"] == "model"]
+    assert [row["aspect"] for row in suggested] == ["rescue", "losses"]
+    in_python = [each.scores for each in Workspace("work").suggest("flood") if each.by == "model"]
+    assert in_python == [row["scores"] for row in suggested]
 
 
 def test_export_says_who_chose_and_saves_a_model_for_predict(aspects, cli, tmp_path):

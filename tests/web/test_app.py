@@ -53,12 +53,7 @@ def test_a_mistyped_column_and_a_file_with_no_text_are_named(client, workspace):
 def test_the_export_is_that_of_the_command_line(post, cli, path):
     exported = post("/export", suffix="jsonl").text
     printed = cli("aspects", "export", path, "flood").stdout
-    ours, theirs = (list(map(json.loads, text.splitlines())) for text in (exported, printed))
-    # The command answers through the model that it can save, whose scores differ a little.
-    rest = dict.fromkeys(("aspect", "confidence", "scores"))
-    assert [row | rest for row in ours] == [row | rest for row in theirs]
-    agreed = sum(a["aspect"] == b["aspect"] for a, b in zip(ours, theirs, strict=True))
-    assert agreed > 0.8 * len(ours)
+    assert exported == printed
     own = post("/export", suffix="jsonl", labels_only=True)
     assert [json.loads(line)["by"] for line in own.text.splitlines()] == ["person"] * 4
 

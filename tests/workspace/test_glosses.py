@@ -1,6 +1,6 @@
 import pytest
 
-from isthmus._workspace.review.glosses import Piece, annotator
+from isthmus._jobs.topics.glosses import Piece, annotator
 from isthmus._workspace.search.retrieval import Retriever
 from isthmus._workspace.store.database import Store
 

@@ -1,3 +1,4 @@
+import operator
 import threading
 from types import SimpleNamespace
 
@@ -6,8 +7,8 @@ import pytest
 from isthmus import Document, Error
 from isthmus._core import progress
 from isthmus._core.errors import log
-from isthmus._workspace.review import live
-from isthmus._workspace.review.background import Latest, Step
+from isthmus._jobs.topics import live
+from isthmus._jobs.topics.background import Latest, Step
 from isthmus._workspace.store import labels, topics
 from isthmus._workspace.store.aspects import aspect_number
 from isthmus._workspace.store.passages import anchor_of
@@ -17,12 +18,6 @@ from isthmus._workspace.store.passages import anchor_of
 def topic(flood, opened):
     with opened.store.reading() as db:
         return live.LiveTopic(opened, topics.topic_ids(db)["flood"])
-
-
-def settled(topic):
-    while not (view := topic.view(None)).settled:
-        pass
-    return view
 
 
 def shown(view):
@@ -44,49 +39,51 @@ def check(opened, passage, aspect):
         labels.replace_label(db, 1, anchor_of(db, passage), given, [[]], blind=True)
 
 
-def test_suggestions_follow_each_label(labelled, topic):
-    def expected():
-        return {each.document: ((each.aspect,), each.by) for each in labelled.suggest("flood")}
+def test_kept_work_changes_no_answer(labelled, topic, opened):
+    def both():
+        now = topic.final()
+        return opened.assignments(now.contents, now.model.answers), labelled.suggest("flood")
 
-    assert shown(settled(topic)) == expected()
-    labelled.import_labels("flood", [{"document": "e3", "aspect": "army"}])
-    assert shown(topic.view(None)) == expected()
+    for row in ({"id": "e3", "label": "army"}, {"id": "e5", "label": "none of these"}):
+        assert operator.eq(*both())
+        labelled.import_labels("flood", [row])
+    assert operator.eq(*both())
 
 
 def test_there_are_no_suggestions_before_two_aspects_have_labels(labelled, topic):
-    settled(topic)
+    topic.final()
     labelled.delete_aspect("flood", "losses", force=True)
     view = topic.view()
     assert ({by for _, by in shown(view).values()}, view.model) == ({"person", None}, None)
 
 
 def test_labels_and_suggestions_do_not_wait_for_encoding(labelled, topic, monkeypatch):
-    release, collection = threading.Event(), live.Collection
+    release, coordinates = threading.Event(), live.coordinates
 
-    def slow(documents, *, method, **settings):
-        if method == "auto":
+    def slow(settings, *rest):
+        if settings.method == "auto":
             release.wait(60)
-        return collection(documents, method=method, **settings)
+        return coordinates(settings, *rest)
 
-    monkeypatch.setattr(live, "Collection", slow)
+    monkeypatch.setattr(live, "coordinates", slow)
     monkeypatch.setattr(live, "lookup", SimpleNamespace(chosen=lambda names: ["some model"]))
     view = topic.view(None)
     release.set()
     assert (view.fresh, view.settled) == (True, False)
     assert sorted(by for _, by in shown(view).values()) == ["model"] * 4 + ["person"] * 2
-    assert settled(topic).model.classifier().summary["method"] == "auto"
+    assert topic.final().model.classifier().summary["method"] == "auto"
 
 
 def test_passages_with_no_words_can_still_be_labelled(flood, topic):
     flood.add(["10/10", "👍"])
     flood.remove(source="news")
     flood.set_topic("flood", query="")
-    view = settled(topic)
+    view = topic.final()
     assert (len(view.queue(5)), view.problem) == (2, None)
 
 
 def test_a_listing_puts_an_aspects_labels_before_its_suggestions(labelled, topic):
-    view = settled(topic)
+    view = topic.final()
 
     def listed(aspect, by):
         return {lang: documents(view, ids) for lang, ids in view.listing(aspect, by).items()}
@@ -99,7 +96,7 @@ def test_the_nearest_labelled_passage_is_on_the_same_subject(flood, topic):
     subjects = ("Flood boats rescue villagers", "Flood insurers count losses")
     flood.add([Document(f"{subjects[n % 2]} {n}.", id=n, lang="en") for n in range(12)])
     flood.import_labels("flood", [{"id": 0, "label": "rescue"}, {"id": 1, "label": "losses"}])
-    view = settled(topic)
+    view = topic.final()
     ids = {passage.document: passage.id for passage in view.contents.passages}
     nearest = view.nearest_labelled([ids["6"], ids["7"]])
     assert [passage.document for passage in nearest.values()] == ["0", "1"]
@@ -109,7 +106,7 @@ def test_the_sample_is_hidden_from_the_person_and_its_labels_from_the_model(
     labelled, topic, opened
 ):
     draw(opened, 2)
-    before = settled(topic)
+    before = topic.final()
     first, second = sample = before.contents.sample
     assert [before.shown(id) for id in sample] == [((), None)] * 2
     assert (
@@ -119,9 +116,9 @@ def test_the_sample_is_hidden_from_the_person_and_its_labels_from_the_model(
     )
 
     check(opened, second, "none of these")
-    assert settled(topic).contents.checked == []
+    assert topic.final().contents.checked == []
     check(opened, first, "none of these")
-    after = settled(topic)
+    after = topic.final()
     assert after.contents.checked == sample
     assert [after.answer(id) for id in sample] == [before.answer(id) for id in sample]
     assert {each.aspect for each in labelled.suggest("flood") if each.by == "model"} <= {

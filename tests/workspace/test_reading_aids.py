@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from isthmus._core.labels import NONE
-from isthmus._workspace.review.coverage import Share, coverage
-from isthmus._workspace.review.label_next import most_typical, nearest
+from isthmus._jobs.topics.coverage import Share, coverage
+from isthmus._jobs.topics.label_next import most_typical, nearest
 
 
 def test_the_queue_visits_each_unlabelled_cluster_the_largest_first():

@@ -1,8 +1,7 @@
-from dataclasses import replace
-
 import pytest
 
-from isthmus import Classifier, Document, Error
+from isthmus import Classifier, Document, Error, Prediction
+from isthmus._workspace.contents import suggested
 
 
 def test_labels_in_one_language_sort_the_passages_of_both(labelled):
@@ -17,13 +16,11 @@ def test_labels_in_one_language_sort_the_passages_of_both(labelled):
 
 
 @pytest.mark.parametrize("method", ["auto", "local-lsa"])
-def test_suggestions_are_the_classifiers_answers(labelled, method):
-    passages = labelled.suggest("flood", classifier=Classifier(method=method))
-    train = [(p.text, p.aspect) for p in passages if p.by == "person"]
-    rest = [p for p in passages if p.by != "person"]
-    texts = [p.text for p in rest]
-    answers = Classifier(method=method).fit(train, texts).predict(texts)
-    assert [(p.aspect, p.scores) for p in rest] == [(a.label, a.scores) for a in answers]
+def test_the_classifier_that_is_passed_keeps_the_fit(labelled, method):
+    classifier = Classifier(method=method)
+    rest = [p for p in labelled.suggest("flood", classifier=classifier) if p.by == "model"]
+    assert [p.aspect for p in rest] == [a.label for a in classifier.predict([p.text for p in rest])]
+    assert (classifier.summary["examples"], classifier.summary["corrections"]) == (0, 2)
 
 
 def test_none_of_these_is_learned_like_an_aspect(labelled):
@@ -52,11 +49,6 @@ def test_one_aspect_is_too_few(flood):
         flood.suggest("flood")
 
 
-def test_an_answer_that_fits_no_label_is_none_of_these(labelled):
-    class Doubtful(Classifier):
-        def predict(self, documents, *, allow_none):
-            answers = super().predict(documents)
-            return [replace(a, label=None) if allow_none else a for a in answers]
-
-    passages = labelled.suggest("flood", classifier=Doubtful(), allow_none=True)
-    assert {p.aspect for p in passages if p.by == "model"} == {"none of these"}
+def test_an_answer_that_fits_no_label_is_none_of_these():
+    answer = Prediction(id="1", label=None, confidence=None, scores={"a": 1.0}, lang="en")
+    assert suggested(answer) == ("none of these",)

@@ -8,6 +8,7 @@ from fastapi.staticfiles import StaticFiles
 
 from isthmus._core.errors import Error
 from isthmus._core.limits import REQUEST_BYTES, UPLOAD_BYTES
+from isthmus._jobs.topics.live import live_topics
 from isthmus._web.guard import Guard, refusal
 from isthmus._web.refusals import HANDLERS
 from isthmus._web.routes.documents import document_routes
@@ -19,7 +20,6 @@ from isthmus._web.sizes import SizeLimit
 from isthmus._web.wording import for_page
 from isthmus._workspace.opened import OpenWorkspace
 from isthmus._workspace.records import Outdated
-from isthmus._workspace.review.live import live_topics
 
 
 def labelling_app(workspace: OpenWorkspace, token: str | None = None) -> FastAPI:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from isthmus._formats import as_text
+from isthmus._jobs.topics.glosses import Annotator, Piece, annotator
+from isthmus._jobs.topics.live import Snapshot
 from isthmus._web.wording import for_page
 from isthmus._workspace.opened import OpenWorkspace
 from isthmus._workspace.records import Passage, Span
-from isthmus._workspace.review.glosses import Annotator, Piece, annotator
-from isthmus._workspace.review.live import View
 from isthmus._workspace.store.passages import anchor_of, document_text, read_passages, sizes
 
 Card = dict[str, Any]
@@ -33,7 +33,7 @@ def search_cards(workspace: OpenWorkspace, query: str, reader: str) -> list[Card
 
 
 def topic_cards(
-    workspace: OpenWorkspace, view: View, ids: Sequence[str], have: Container[str], reader: str
+    workspace: OpenWorkspace, view: Snapshot, ids: Sequence[str], have: Container[str], reader: str
 ) -> list[Card]:
     """The passages in `have` come without their words."""
     contents, passages = view.contents, view.passages(ids)

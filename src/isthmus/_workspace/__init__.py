@@ -1,5 +1,1 @@
-"""Documents, passages, topics and labels in one SQLite file, and what is done with them."""
-
-from isthmus._workspace.workspace import Workspace
-
-__all__ = ["Workspace"]
+"""Documents, passages, topics and labels in one SQLite file. It stores and searches."""

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 
 from isthmus._core.errors import Error
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from isthmus._core.wording import counted
 
 
 def listed(names: Sequence[str], most: int = 20) -> str:

@@ -6,8 +6,8 @@ from rich.text import Text
 
 from isthmus._cli.terminal import printable, stdout, table
 from isthmus._core.labels import NONE
+from isthmus._jobs.topics.coverage import Share
 from isthmus._workspace.records import Hit, Passage, Topic
-from isthmus._workspace.review.coverage import Share
 
 _SHOWN = 400  # characters of a passage
 

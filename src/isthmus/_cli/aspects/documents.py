@@ -40,10 +40,10 @@ def add(
 
     A document that is already there is passed over.
     """
+    from isthmus._core.wording import counted
     from isthmus._formats import Reader, Tally, find_files
     from isthmus._workspace.inputs import origin_of, read_input
     from isthmus._workspace.opened import OpenWorkspace
-    from isthmus._workspace.wording import counted
 
     if Path(path).exists():
         OpenWorkspace(path)  # some other file is refused at once, but bad input creates nothing
@@ -83,7 +83,7 @@ def recut(path: str, segmenter: str, encoder: str | None) -> None:
 @click.option("--force", is_flag=True, help="Remove documents that have labels, and the labels.")
 def remove(path: str, ids: tuple[str, ...], source: str | None, force: bool) -> None:
     """Remove the documents with these ids."""
-    from isthmus._workspace.wording import counted
+    from isthmus._core.wording import counted
 
     workspace = existing(path)
     removed = workspace.remove(ids, source=source and os.path.normpath(source), force=force)

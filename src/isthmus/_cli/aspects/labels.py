@@ -107,10 +107,10 @@ def label(
     the text to look for. What `export` writes is such a file.
     """
     from isthmus._core.labels import NONE, split_tags
+    from isthmus._core.wording import counted
     from isthmus._formats import read_rows
     from isthmus._workspace.store.database import Store
     from isthmus._workspace.store.passages import anchor_of
-    from isthmus._workspace.wording import counted
 
     workspace = existing(path)
     if file and not (words or none or clear):
@@ -147,8 +147,8 @@ def compare(path: str, name: str, file: str, encoding: str | None, as_json: bool
 
     FILE is as for `label --from`, such as a colleague's export. Nothing is stored.
     """
+    from isthmus._core.wording import counted
     from isthmus._formats import read_rows
-    from isthmus._workspace.wording import counted
 
     found = existing(path).compare_labels(name, read_rows(file, encoding=encoding))
     if as_json:

@@ -10,7 +10,7 @@ from isthmus._cli.method_options import encoder_option, lexicon_option
 from isthmus._core.errors import Error
 
 if TYPE_CHECKING:
-    from isthmus._workspace import Workspace
+    from isthmus._jobs.topics.workspace import Workspace
 
 Command = Callable[..., Any]
 
@@ -30,7 +30,7 @@ def bridge_options(command: Command) -> Command:
 
 
 def existing(path: str, **bridges: Any) -> "Workspace":
-    from isthmus._workspace import Workspace
+    from isthmus._jobs.topics.workspace import Workspace
 
     return Workspace(checked(path), **bridges)
 
@@ -47,9 +47,9 @@ def checked(path: str) -> str:
 
 def contents(path: str) -> str:
     """What the workspace holds, as a sentence."""
+    from isthmus._core.wording import counted
     from isthmus._workspace.store.database import Store
     from isthmus._workspace.store.passages import sizes
-    from isthmus._workspace.wording import counted
 
     with Store(path).reading() as db:
         by_language = sizes(db)

@@ -44,17 +44,18 @@ def suggest(path: str, name: str, output: str | None, allow_none: bool, **settin
     A terminal gets the least sure suggestions of each aspect, which are worth labelling next,
     and each aspect's share. A pipe or FILE gets every suggestion.
     """
-    from isthmus._classify.classifier import Classifier
+    from isthmus._classify.classifier import Classifier, settings_of
     from isthmus._formats import check_output
+    from isthmus._jobs.topics.suggest import fit_topic
     from isthmus._workspace.exports import write_passages
     from isthmus._workspace.opened import OpenWorkspace
-    from isthmus._workspace.review import suggestions
 
     workspace = OpenWorkspace(checked(path), settings["lexicon"], settings["encoder"])
     check_output(output, [path])
     contents = workspace.named(name)
-    classifier = Classifier(**settings, multi_label=contents.topic.multi_label)
-    passages = suggestions.suggest(workspace, contents, classifier, allow_none)
+    chosen = settings_of(Classifier(**settings))
+    model = fit_topic(contents, workspace.examples(contents), chosen, allow_none=allow_none)
+    passages = workspace.assignments(contents, model.answers)
     if on_screen(output):
         _show(passages, list(contents.topic.aspects))
     else:
@@ -79,34 +80,33 @@ def export(
 
     A passage with no label gets a suggestion, once there is a codebook or two aspects have labels.
     """
-    from isthmus._classify.classifier import Classifier
+    from isthmus._classify.classifier import Classifier, settings_of
     from isthmus._formats import check_output
+    from isthmus._jobs.topics.suggest import choices, fit_topic
     from isthmus._parallel.destinations import check_side_outputs
     from isthmus._workspace.exports import write_passages
     from isthmus._workspace.opened import OpenWorkspace
-    from isthmus._workspace.review import suggestions
 
     workspace = OpenWorkspace(checked(path), settings["lexicon"], settings["encoder"])
     check_output(output, [path])
     check_side_outputs(output, [save], [path], *settings["lexicon"])
     contents = workspace.named(name)
-    classifier = Classifier(**settings, multi_label=contents.topic.multi_label)
-    if save or (suggestions.choices(contents) and not labels_only):
-        passages = suggestions.suggest(workspace, contents, classifier, allow_none)
-    else:
-        passages = workspace.assignments(contents)
+    chosen, model = settings_of(Classifier(**settings)), None
+    if save or (choices(contents) and not labels_only):
+        model = fit_topic(contents, workspace.examples(contents), chosen, allow_none=allow_none)
+    passages = workspace.assignments(contents, model.answers if model else ())
     if labels_only:
         passages = [passage for passage in passages if passage.by == "person"]
     write_passages(output, contents.topic, passages)
     _summarise(passages)
-    if save:
-        classifier.save(save)
+    if save and model:
+        model.classifier().save(save)
         log.info(f"Saved {save}.")
 
 
 def _show(passages: Sequence["Assignment"], aspects: Sequence[str]) -> None:
     from isthmus._cli.aspects.display import show_passage, show_shares
-    from isthmus._workspace.review.coverage import coverage
+    from isthmus._jobs.topics.coverage import coverage
 
     for aspect in aspects:
         suggested = [p for p in passages if p.by == "model" and p.aspect == aspect and p.confidence]
@@ -117,7 +117,7 @@ def _show(passages: Sequence["Assignment"], aspects: Sequence[str]) -> None:
 
 
 def _summarise(passages: Sequence["Assignment"]) -> None:
-    from isthmus._workspace.wording import counted
+    from isthmus._core.wording import counted
 
     by = Counter(passage.by for passage in passages)
     log.info(

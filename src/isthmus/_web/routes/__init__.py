@@ -7,7 +7,7 @@ from fastapi import Body
 from pydantic import AfterValidator, Field
 
 from isthmus._core.records import clean
-from isthmus._workspace.review.live import LiveTopic
+from isthmus._jobs.topics.live import LiveTopic
 
 Live = Callable[[int], LiveTopic]
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from fastapi import APIRouter
 
+from isthmus._jobs.topics.glosses import Piece
 from isthmus._web.cards import Card, document_card, search_cards, text_pieces
 from isthmus._web.routes import MaybeText, Number, Queries, Text
 from isthmus._workspace.opened import OpenWorkspace
-from isthmus._workspace.review.glosses import Piece
 from isthmus._workspace.store.passages import sizes
 from isthmus._workspace.store.sources import read_sources
 from isthmus._workspace.store.topics import topic_ids

@@ -9,17 +9,17 @@ from fastapi import APIRouter, Body, Response
 
 from isthmus._core.errors import Error
 from isthmus._core.labels import NONE
+from isthmus._core.wording import counted
 from isthmus._formats import writing
 from isthmus._formats.tables.dates import AmbiguousDates
-from isthmus._jobs import topics
+from isthmus._jobs.topics import results
+from isthmus._jobs.topics.background import noting
 from isthmus._reports.share_figure import write_figure
 from isthmus._reports.shares import ShareTable
 from isthmus._web.routes import Flag, Live, Number, Texts
 from isthmus._web.wording import for_page
 from isthmus._workspace.exports import write_passages
 from isthmus._workspace.opened import OpenWorkspace
-from isthmus._workspace.review.background import noting
-from isthmus._workspace.wording import counted
 
 Table = Annotated[Literal["xlsx", "csv", "jsonl"], Body()]
 Figure = Annotated[Literal["svg", "png", "pdf"], Body()]
@@ -32,24 +32,24 @@ def result_routes(workspace: OpenWorkspace, live: Live) -> APIRouter:
     routes = APIRouter()
 
     def measured(topic: int, by: list[str], day_first: bool | None) -> ShareTable:
-        now = live(topic).view(None)
+        now = live(topic).final()
         with noting():
-            return topics.shares(now, topics.columns_of(workspace, now), by, day_first)
+            return results.shares(now, results.columns_of(workspace, now), by, day_first)
 
     @routes.post("/accuracy")
     def accuracy(topic: Number) -> dict[str, Any]:
         with noting():
-            result = topics.accuracy(live(topic).view(None))
+            result = results.accuracy(live(topic).final())
         return {"checked": result.scored, "headlines": result.headlines, "aspects": result.labels}
 
     @routes.post("/shares")
     def shares(topic: Number, by: Texts, day_first: DayFirst = None) -> dict[str, Any]:
-        now = live(topic).view(None)
-        columns = topics.columns_of(workspace, now)
-        found: dict[str, Any] = {"groups": topics.groupings(now, columns)}
+        now = live(topic).final()
+        columns = results.columns_of(workspace, now)
+        found: dict[str, Any] = {"groups": results.groupings(now, columns)}
         try:
             with noting() as notes:
-                table = topics.shares(now, columns, by, day_first)
+                table = results.shares(now, columns, by, day_first)
         except Error as error:
             is_ambiguous = isinstance(error, AmbiguousDates)
             return found | {"problem": for_page(str(error)), "ambiguous": is_ambiguous}
@@ -89,12 +89,12 @@ def result_routes(workspace: OpenWorkspace, live: Live) -> APIRouter:
 
     @routes.post("/report")
     def report(topic: Number) -> Response:
-        now = live(topic).view(None)
-        return _download(lambda path: topics.write_report(path, now), "html")
+        now = live(topic).final()
+        return _download(lambda path: results.write_report(path, now), "html")
 
     @routes.post("/export")
     def export(topic: Number, suffix: Table, labels_only: Flag = False) -> Response:
-        now = live(topic).view(0 if labels_only else None)
+        now = live(topic).view() if labels_only else live(topic).final()
         passages = workspace.assignments(now.contents, now.model.answers if now.model else ())
         kept = [each for each in passages if each.by == "person" or not labels_only]
         if not kept:
@@ -103,7 +103,7 @@ def result_routes(workspace: OpenWorkspace, live: Live) -> APIRouter:
 
     @routes.post("/model")
     def model(topic: Number) -> Response:
-        return _download(live(topic).view(None).fitted().classifier().save, "model")
+        return _download(live(topic).final().fitted().classifier().save, "model")
 
     return routes
 

@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Response
 
 from isthmus._formats.outputs.writers import json_line
+from isthmus._jobs.topics.coverage import coverage, leading_languages
+from isthmus._jobs.topics.live import Snapshot
 from isthmus._web.cards import topic_cards
 from isthmus._web.routes import Live, MaybeNumber, MaybeText, Number, Text, Texts
 from isthmus._web.wording import for_page
 from isthmus._workspace.opened import OpenWorkspace
-from isthmus._workspace.review.coverage import coverage, leading_languages
-from isthmus._workspace.review.live import View
 
 _QUEUED = 5  # enough that the next passage is at hand, however fast the user labels
 
@@ -71,7 +71,7 @@ def topic_routes(workspace: OpenWorkspace, live: Live) -> APIRouter:
     return routes
 
 
-def _aspects(view: View) -> list[dict[str, Any]]:
+def _aspects(view: Snapshot) -> list[dict[str, Any]]:
     contents = view.contents
     shares = coverage(view.choices(), contents.topic.aspects)
     return [

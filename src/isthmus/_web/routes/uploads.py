@@ -16,11 +16,11 @@ from isthmus._formats import Reader, Tally, as_text
 from isthmus._formats.files import File
 from isthmus._formats.labels.codebooks import placed_codebook
 from isthmus._formats.tables.columns import NoColumn
+from isthmus._jobs.topics.background import Step, Steps, noting
 from isthmus._web.cards import head
 from isthmus._web.wording import for_page
 from isthmus._workspace.inputs import origin_of, read_input
 from isthmus._workspace.opened import OpenWorkspace
-from isthmus._workspace.review.background import Step, Steps, noting
 from isthmus._workspace.store.aspects import import_codebook
 from isthmus._workspace.store.examples import add_examples
 from isthmus._workspace.store.topics import topic_with_id

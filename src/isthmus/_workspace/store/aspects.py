@@ -12,7 +12,8 @@ from isthmus._core.errors import Error, log
 from isthmus._core.labels import NONE, label_key, trimmed
 from isthmus._core.limits import LABELS
 from isthmus._core.records import clean
-from isthmus._workspace.wording import counted, listed, refuse_loss
+from isthmus._core.wording import counted
+from isthmus._workspace.wording import listed, refuse_loss
 
 
 class Aspect(NamedTuple):

@@ -12,6 +12,7 @@ from isthmus._core import progress
 from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches
 from isthmus._core.records import Document
+from isthmus._core.wording import counted
 from isthmus._models.encoders.vectors import WordVectors
 from isthmus._passages.search_index import NO_LANGUAGE
 from isthmus._passages.segmentation import METHODS, segment_each
@@ -21,7 +22,7 @@ from isthmus._workspace.store.columns import packed
 from isthmus._workspace.store.database import Store
 from isthmus._workspace.store.passages import digest_of, document_text
 from isthmus._workspace.store.sources import Identity, Origin
-from isthmus._workspace.wording import counted, listed, refuse_loss
+from isthmus._workspace.wording import listed, refuse_loss
 
 Piece = tuple[int, int, str]  # start, end and language
 Cut = Callable[[Sequence[tuple[str, str]]], Iterable[list[Piece]]]  # of texts and their languages

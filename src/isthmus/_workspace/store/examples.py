@@ -9,10 +9,10 @@ from sqlite3 import Connection
 from isthmus._core.errors import Error, log
 from isthmus._core.labels import NONE, Spellings, label_key, split_tags
 from isthmus._core.records import Document
+from isthmus._core.wording import counted
 from isthmus._text.language import languages_of
 from isthmus._workspace.store import topics
 from isthmus._workspace.store.aspects import ensure_aspect, find_aspect, read_aspects
-from isthmus._workspace.wording import counted
 
 
 def add_examples(db: Connection, topic: int, documents: Iterable[Document], source: str) -> int:

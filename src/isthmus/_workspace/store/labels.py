@@ -7,12 +7,14 @@ from sqlite3 import Connection
 
 from isthmus._core.errors import Error, log
 from isthmus._core.labels import NONE, label_key
+from isthmus._core.wording import counted
+from isthmus._metrics.agreement import kappa
 from isthmus._passages.sentences import sentences
 from isthmus._workspace.records import Agreement, Outdated
 from isthmus._workspace.store.aspects import ensure_aspect, find_aspect, successor
 from isthmus._workspace.store.passages import Anchor, read_passages
 from isthmus._workspace.store.topics import is_multi_label
-from isthmus._workspace.wording import counted, listed
+from isthmus._workspace.wording import listed
 
 # The aspects of some characters: one, or any number in a multi-label topic.
 Label = tuple[str, ...]
@@ -101,18 +103,14 @@ def onto_passages(db: Connection, labelling: Labelling) -> dict[Anchor, Label]:
 
 
 def agreement(db: Connection, first: Labelling, second: Labelling) -> Agreement:
-    """Cohen's kappa: (observed agreement - chance) / (1 - chance). Tags agree only if all do."""
+    """Tags agree only if all do."""
     ours, theirs = onto_passages(db, first), onto_passages(db, second)
     pairs = [(_key(ours[anchor]), _key(theirs[anchor])) for anchor in ours.keys() & theirs.keys()]
     if not pairs:
         raise Error(
             "No passage is labelled in both, so there is nothing to compare. Label some twice."
         )
-    total, agreed = len(pairs), sum(a == b for a, b in pairs)
-    rows, columns = Counter(a for a, _ in pairs), Counter(b for _, b in pairs)
-    chance = sum(count * columns[label] for label, count in rows.items())
-    kappa = (total * agreed - chance) / (total**2 - chance) if chance < total**2 else None
-    return Agreement(passages=total, agreed=agreed, kappa=kappa)
+    return Agreement(passages=len(pairs), agreed=sum(a == b for a, b in pairs), kappa=kappa(pairs))
 
 
 def _current(db: Connection, topic: int, anchor: Anchor) -> dict[int, str]:

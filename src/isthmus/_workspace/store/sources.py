@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from isthmus._core.errors import log
 from isthmus._core.records import Document
-from isthmus._workspace.wording import counted
+from isthmus._core.wording import counted
 
 Identity = tuple[str, str]  # a document's id, and the digest of its text
 

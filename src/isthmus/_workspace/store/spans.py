@@ -8,11 +8,11 @@ from typing import Any
 from isthmus._core.errors import Error, log
 from isthmus._core.labels import NONE, Spellings, split_tags
 from isthmus._core.records import clean
+from isthmus._core.wording import counted
 from isthmus._formats.labels.tags import as_tags
 from isthmus._workspace.records import Span
 from isthmus._workspace.store.labels import Label, Labelling
 from isthmus._workspace.store.passages import Anchor, digest_of
-from isthmus._workspace.wording import counted
 
 Row = Mapping[str, Any]
 Namesakes = list[tuple[int, str | None, str]]  # number, source and text of documents with one id

@@ -7,6 +7,7 @@ from sqlite3 import Connection
 
 from isthmus._core.errors import Error
 from isthmus._core.labels import NONE
+from isthmus._core.wording import counted
 from isthmus._workspace.records import Outdated, Topic
 from isthmus._workspace.search.queries import checked_language, checked_query, checked_top
 from isthmus._workspace.store.aspects import (
@@ -16,7 +17,7 @@ from isthmus._workspace.store.aspects import (
     read_aspects,
     read_codebook,
 )
-from isthmus._workspace.wording import counted, listed, refuse_loss
+from isthmus._workspace.wording import listed, refuse_loss
 
 # Passages a language: more reach further down the ranking, where less is on the topic.
 SEARCH_TOP = 1_000

@@ -6,11 +6,12 @@ from sqlite3 import Connection
 
 from isthmus._core.errors import log
 from isthmus._core.records import Document
+from isthmus._core.wording import counted
 from isthmus._formats.reading import cell_text
 from isthmus._workspace.store.columns import packed
 from isthmus._workspace.store.passages import digest_of, document_text
 from isthmus._workspace.store.sources import Identity, is_distinctive, is_position
-from isthmus._workspace.wording import counted, listed
+from isthmus._workspace.wording import listed
 
 
 def unchanged(

@@ -3,48 +3,47 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
 
-from isthmus._classify.classifier import Classifier
-from isthmus._classify.collection import Collection
+from isthmus._classify.cache import Cache
+from isthmus._classify.choices import Settings
+from isthmus._classify.default.fitting import coordinates
 from isthmus._core.arrays import Array
 from isthmus._core.errors import Error
 from isthmus._core.labels import NONE
 from isthmus._core.records import Document, Prediction
+from isthmus._jobs.topics.background import Latest, Outcome, Step
+from isthmus._jobs.topics.label_next import most_typical, nearest
+from isthmus._jobs.topics.suggest import (
+    MOST_PASSAGES,
+    Model,
+    as_document,
+    choices,
+    fit_topic,
+    for_topics,
+)
 from isthmus._metrics.doubt import most_useful
 from isthmus._models.encoders import lookup
 from isthmus._workspace.contents import Contents, ResultSet, suggested
 from isthmus._workspace.opened import OpenWorkspace
 from isthmus._workspace.records import Passage
-from isthmus._workspace.review.background import Latest, Outcome, Step
-from isthmus._workspace.review.label_next import most_typical, nearest
-from isthmus._workspace.review.suggestions import (
-    Evidence,
-    as_document,
-    choices,
-    evidence,
-    has_labels_alone,
-)
 from isthmus._workspace.store.labels import Label
 
 # Until each aspect has been seen, the model's doubt cannot point to those that it lacks. After so
 # many labels, an aspect with none is taken to be rare.
 _SEARCHING_LABELS = 30
-_MOST_PASSAGES = 100_000  # an open topic holds them all in memory
 
 
-class Model(NamedTuple):
-    """`answers` and the rows of `scores` follow the result set that the model was fitted to."""
+@dataclass(frozen=True, eq=False)
+class _Read:
+    """A result set as one method has read it, before any label."""
 
-    evidence: Evidence
-    answers: Sequence[Prediction]
-    labels: Sequence[Label]
-    scores: Array
-    classifier: Callable[[], Classifier]
+    settings: Settings
+    cache: Cache
+    rows: Array
 
 
 @dataclass(frozen=True)
-class View:
+class Snapshot:
     """The labels as they are, and the latest suggestions.
 
     Those are `fresh` if they follow from these labels, and `settled` if encoding will not improve
@@ -76,10 +75,9 @@ class View:
         """A passage's aspects and who chose them. The random sample gets no suggestion."""
         if label := self.contents.labels.get(id):
             return label, "person"
-        if self.model and id not in self._blind:
-            label = self.model.labels[self.contents.found.places[id]]
-            if label and self._current(label):
-                return label, "model"
+        label = () if id in self._blind else suggested(self.answer(id))
+        if label and self._current(label):
+            return label, "model"
         return (), None
 
     def passages(self, ids: Iterable[str]) -> list[Passage]:
@@ -119,8 +117,8 @@ class View:
             if x.id not in taken and x.id in found.places
         ]
         chosen = []
-        if self.model and self._knows_the_aspects(self.model):
-            answered = [at for at in pool if self.model.labels[at]]
+        if self.model and self.model.scores is not None and self._knows_the_aspects(self.model):
+            answered = [at for at in pool if self.model.answers[at].scores]
             if answered:
                 scores, tags = self.model.scores[answered], contents.topic.multi_label
                 chosen = [answered[row] for row in most_useful(scores, count, tags=tags)]
@@ -138,7 +136,7 @@ class View:
 
     def _knows_the_aspects(self, model: Model) -> bool:
         contents = self.contents
-        is_complete = contents.topic.aspects.keys() - {NONE} <= set(model.evidence.codebook.labels)
+        is_complete = contents.topic.aspects.keys() - {NONE} <= set(model.training.labels)
         return is_complete or len(contents.taught) >= _SEARCHING_LABELS
 
     @cached_property
@@ -156,33 +154,33 @@ class LiveTopic:
 
     def __init__(self, workspace: OpenWorkspace, id: int) -> None:
         self._workspace, self._id = workspace, id
-        self._reading: Latest[Collection] = Latest()
-        self._encoding: Latest[Collection] = Latest()
+        self._reading: Latest[_Read] = Latest()
+        self._encoding: Latest[_Read] = Latest()
         self._fitting: Latest[tuple[list[str], Model] | None] = Latest()
         self._examples: tuple[object, list[Document]] = None, []
 
-    def view(self, wait: float | None = 0) -> View:
+    def view(self, wait: float | None = 0) -> Snapshot:
         """Start what work is due, and wait up to `wait` seconds for fresh suggestions."""
         contents = self._workspace.contents(self._id)
         ids = contents.found.ids
         if not ids:
-            return View(contents, None, None, True, True, None, None, ())
+            return Snapshot(contents, None, None, True, True, None, None, ())
         prepared, is_final = self._prepared(contents.found, wait)
-        collection = prepared.value if prepared.key == ids else None
+        read = prepared.value if prepared.key == ids else None
         book = choices(contents)
         inputs = (
-            collection,
+            read,
             book,
             contents.taught,
             contents.topic.multi_label,
             _examples_key(contents),
         )
-        fitting = self._fitting.ask(inputs, partial(self._fit, contents, collection), wait)
+        fitting = self._fitting.ask(inputs, partial(self._fit, contents, read), wait)
         fresh = prepared.key == ids and fitting.key == inputs
         steps = (each.steps.outermost() for each in (self._reading, self._encoding, self._fitting))
-        return View(
+        return Snapshot(
             contents=contents,
-            rows=collection.rows if collection else None,
+            rows=read.rows if read else None,
             model=fitting.value[1] if book and fitting.value and fitting.value[0] == ids else None,
             fresh=fresh,
             settled=fresh and is_final,
@@ -191,47 +189,42 @@ class LiveTopic:
             notes=[*prepared.notes, *fitting.notes],
         )
 
-    def _prepared(self, found: ResultSet, wait: float | None) -> tuple[Outcome[Collection], bool]:
-        """The best collection so far, and whether no better one will come."""
+    def final(self) -> Snapshot:
+        """Wait for the model that no later work will change."""
+        while not (now := self.view(None)).settled:
+            self._prepared(now.contents.found, None, patience=None)
+        return now
+
+    def _prepared(
+        self, found: ResultSet, wait: float | None, patience: float | None = 0
+    ) -> tuple[Outcome[_Read], bool]:
+        """The best reading so far, and whether no better one will come."""
         has_encoder = bool(lookup.chosen(self._workspace.encoder))
         method = "fast" if has_encoder else "auto"
-        quick = self._reading.ask(found.ids, partial(self._collect, found, method), wait)
+        quick = self._reading.ask(found.ids, partial(self._read, found, method), wait)
         if not has_encoder or quick.key != found.ids:
             return quick, quick.key == found.ids
-        encoded = self._encoding.ask(found.ids, partial(self._collect, found, "auto"), 0)
+        encoded = self._encoding.ask(found.ids, partial(self._read, found, "auto"), patience)
         if encoded.key != found.ids:
             return quick, False
         return encoded._replace(value=encoded.value or quick.value), True
 
-    def _collect(self, found: ResultSet, method: str) -> Collection:
-        if len(found.ids) > _MOST_PASSAGES:
+    def _read(self, found: ResultSet, method: str) -> _Read:
+        if len(found.ids) > MOST_PASSAGES:
             raise Error(
-                f"The app sorts at most {_MOST_PASSAGES:,} passages at once. Give the topic a "
+                f"The app sorts at most {MOST_PASSAGES:,} passages at once. Give the topic a "
                 "query, or fewer passages of each language."
             )
-        documents, workspace = list(map(as_document, found.passages)), self._workspace
-        collection = Collection(
-            documents, lexicon=workspace.lexicon, encoder=workspace.encoder, method=method
-        )
-        _ = collection.rows  # now, since a fit in another thread may change what they are made of
-        return collection
+        settings = for_topics(Settings(method, self._workspace.lexicon, self._workspace.encoder))
+        documents, cache = list(map(as_document, found.passages)), Cache()
+        return _Read(settings, cache, coordinates(settings, documents, cache))
 
-    def _fit(
-        self, contents: Contents, collection: Collection | None
-    ) -> tuple[list[str], Model] | None:
-        if collection is None or choices(contents) is None:
+    def _fit(self, contents: Contents, read: _Read | None) -> tuple[list[str], Model] | None:
+        if read is None or choices(contents) is None:
             return None
         if self._examples[0] != _examples_key(contents):
             self._examples = _examples_key(contents), self._workspace.examples(contents)
-        given = evidence(contents, self._examples[1])
-        fit = collection.fit(
-            given.corrections * has_labels_alone(contents) + given.examples,
-            given.corrections,
-            codebook=given.codebook,
-            multi_label=contents.topic.multi_label,
-        )
-        labels = list(map(suggested, fit.answers))
-        model = Model(given, fit.answers, labels, fit.scores.probabilities, fit.classifier)
+        model = fit_topic(contents, self._examples[1], read.settings, read.cache)
         return contents.found.ids, model
 
 

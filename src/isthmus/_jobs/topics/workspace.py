@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from isthmus._core.atomic import StrPath
+from isthmus._core.errors import Error
 from isthmus._core.labels import NONE
 from isthmus._core.records import clean
 from isthmus._formats import Reader
@@ -198,16 +199,22 @@ class Workspace:
         Pass a `classifier` to choose the method, or to keep the fitted model. With `allow_none`,
         a passage that fits no aspect gets "none of these" even if no label says so.
         """
-        from isthmus._classify.classifier import Classifier
-        from isthmus._workspace.review.suggestions import suggest
+        from isthmus._classify.choices import Settings
+        from isthmus._classify.classifier import settings_of
+        from isthmus._jobs.topics.suggest import fit_topic
 
         contents = self._open.named(topic)
-        classifier = classifier or Classifier(
-            lexicon=self._open.lexicon,
-            encoder=self._open.encoder,
-            multi_label=contents.topic.multi_label,
-        )
-        return suggest(self._open, contents, classifier, allow_none)
+        settings = Settings(lexicon=self._open.lexicon, encoders=self._open.encoder)
+        if classifier:
+            settings = settings_of(classifier)
+            if settings.multi_label != contents.topic.multi_label:
+                raise Error(
+                    f"This topic needs Classifier(multi_label={contents.topic.multi_label})."
+                )
+        model = fit_topic(contents, self._open.examples(contents), settings, allow_none=allow_none)
+        if classifier:
+            vars(classifier).update(vars(model.classifier()))
+        return self._open.assignments(contents, model.answers)
 
 
 def _listed(values: Any) -> list[Any]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from isthmus._core.arrays import Array
-from isthmus._workspace.review.coverage import leading_languages
+from isthmus._jobs.topics.coverage import leading_languages
 
 _SAMPLE = 600  # passages weighed against each other: time grows as the square
 _ALIKE = 0.15  # the cosine below which two passages have nothing to say about each other

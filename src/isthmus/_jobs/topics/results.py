@@ -12,14 +12,13 @@ from isthmus._formats import Tally, as_text, with_columns
 from isthmus._formats.tables.dates import PERIODS, looks_like_dates
 from isthmus._jobs.evaluate import evaluate
 from isthmus._jobs.shares import measure_shares
+from isthmus._jobs.topics.live import Snapshot
+from isthmus._jobs.topics.suggest import as_document
 from isthmus._metrics.evaluation import Evaluation
 from isthmus._reports.citation import Checked
-from isthmus._reports.classification import Classification, write_classification_report
 from isthmus._reports.shares import ShareTable
 from isthmus._workspace.opened import OpenWorkspace
 from isthmus._workspace.records import Passage
-from isthmus._workspace.review.live import View
-from isthmus._workspace.review.suggestions import as_document
 
 Row = dict[str, Any]
 
@@ -28,14 +27,14 @@ _LOOKED_AT = 200  # passages, to tell dates and text from other columns
 _LONGEST_NAME = 80  # characters of a group's name, on average
 
 
-def accuracy(view: View) -> Evaluation:
+def accuracy(view: Snapshot) -> Evaluation:
     """Of the model's answers, on the part of the random sample that has been checked."""
     if not view.contents.checked:
         raise Error("No passage of a random sample has been checked yet.")
     return evaluate([_row(answer) for answer in _answers(view)], _sample(view))
 
 
-def columns_of(workspace: OpenWorkspace, view: View) -> list[Row]:
+def columns_of(workspace: OpenWorkspace, view: Snapshot) -> list[Row]:
     """For each passage, what its shares may be grouped by."""
     passages = view.contents.passages
     return [
@@ -44,7 +43,7 @@ def columns_of(workspace: OpenWorkspace, view: View) -> list[Row]:
     ]
 
 
-def groupings(view: View, columns: Sequence[Row]) -> list[str]:
+def groupings(view: Snapshot, columns: Sequence[Row]) -> list[str]:
     """Each column but the ids and the text, and each period of those that hold dates."""
     cells: dict[str, list[tuple[Any, str]]] = {}
     for passage, row in zip(view.contents.passages, columns, strict=True):
@@ -63,7 +62,7 @@ def groupings(view: View, columns: Sequence[Row]) -> list[str]:
 
 
 def shares(
-    view: View, columns: Sequence[Row], by: Sequence[str], day_first: bool | None
+    view: Snapshot, columns: Sequence[Row], by: Sequence[str], day_first: bool | None
 ) -> ShareTable:
     kept = {*by, *(name.rpartition(":")[0] for name in by)}
     rows = [
@@ -73,7 +72,9 @@ def shares(
     return measure_shares(rows, sample=_sample(view) or None, by=by, day_first=day_first)
 
 
-def write_report(path: StrPath, view: View) -> None:
+def write_report(path: StrPath, view: Snapshot) -> None:
+    from isthmus._reports.classification import Classification, write_classification_report
+
     contents, model, answers = view.contents, view.fitted(), _answers(view)
     target: list[Document] = list(map(as_document, contents.passages))
     tally = Tally()
@@ -90,7 +91,7 @@ def write_report(path: StrPath, view: View) -> None:
     }
     run = Classification(
         model.classifier(),
-        [*model.evidence.examples, *model.evidence.corrections],
+        [*model.training.labelled, *model.training.corrections],
         [replace(x, id=y.document) for x, y in zip(target, contents.passages, strict=True)],
         tally,
         sources={role: names for role, names in sources.items() if names},
@@ -101,13 +102,13 @@ def write_report(path: StrPath, view: View) -> None:
     write_classification_report(path, run)
 
 
-def _answers(view: View) -> list[Prediction]:
+def _answers(view: Snapshot) -> list[Prediction]:
     """A passage of the random sample keeps the model's answer, which is what the sample tests."""
     view.fitted()
     return [_answer(view, passage) for passage in view.contents.passages]
 
 
-def _answer(view: View, passage: Passage) -> Prediction:
+def _answer(view: Snapshot, passage: Passage) -> Prediction:
     topic, label = view.contents.topic, view.contents.taught.get(passage.id, ())
     if not label and (answer := view.answer(passage.id)):
         return answer
@@ -116,7 +117,7 @@ def _answer(view: View, passage: Passage) -> Prediction:
         id=passage.id,
         label=next(iter(tags), None),
         confidence=1.0 if tags else None,
-        scores={name: float(name in label) for name in view.fitted().evidence.codebook.labels},
+        scores={name: float(name in label) for name in view.fitted().training.labels},
         lang=passage.lang,
         labels=tags if topic.multi_label else None,
         parent=topic.parents.get(tags[0]) if tags else None,
@@ -130,7 +131,7 @@ def _row(answer: Prediction) -> Row:
     return row | {"parent": answer.parent, "by": answer.by or "model", "scores": answer.scores}
 
 
-def _sample(view: View) -> list[Row]:
+def _sample(view: Snapshot) -> list[Row]:
     contents = view.contents
     if not contents.topic.multi_label:
         return [{"id": id, "label": contents.labels[id][0]} for id in contents.checked]
