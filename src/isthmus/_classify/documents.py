@@ -10,7 +10,7 @@ from isthmus._core.errors import Error
 from isthmus._core.records import Document
 from isthmus._formats.entries import Row
 from isthmus._formats.labels.answer_sheets import labelled_by
-from isthmus._formats.labels.tags import NotATick, label_and_tags
+from isthmus._formats.labels.tags import NotATick, label_and_tags, labelling
 from isthmus._formats.reading import row_document
 from isthmus._formats.tables.columns import Columns, NoColumn, as_text
 from isthmus._formats.tables.frames import frame_rows, is_missing, origin_of, series_values
@@ -45,14 +45,6 @@ def with_labels(documents: Iterable[Document], labels: Any) -> list[Document]:
     if len(held) != len(given):
         raise Error(f"There are {len(held)} texts and {len(given)} labels. Give one label a text.")
     return [replace(x, by=None, **labelling(y)) for x, y in zip(held, given, strict=True)]
-
-
-def labelling(value: Any) -> dict[str, Any]:
-    """A Document's `label` and `labels`, for one label or a collection of tags."""
-    if not isinstance(value, list | tuple | set | frozenset) and not getattr(value, "ndim", 0):
-        return {"label": None if is_missing(value) else value, "labels": None}
-    tags = tuple(dict.fromkeys(str(tag) for tag in value if not is_missing(tag)))
-    return {"label": tags[0] if len(tags) == 1 else None, "labels": tags}
 
 
 def _ids(frame: Any) -> Iterator[str]:

@@ -1,18 +1,19 @@
 """What a method learns from."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from isthmus._classify.choices import Settings
-from isthmus._classify.labelled import LabelledSet, given_labels
+from isthmus._classify.labelled import LabelledSet
 from isthmus._classify.methods import TABLE
 from isthmus._classify.task import Kind, Task, mark
 from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error, log, some
-from isthmus._core.labels import NONE, label_key, trimmed
+from isthmus._core.labels import Label, Vocabulary, label_key, nearest
 from isthmus._core.records import Document
 from isthmus._core.sampling import CHARACTERS, Reservoir, shuffle_key
 from isthmus._models.lexicons.lexicon import Lexicon
@@ -32,6 +33,7 @@ class Training:
     whatever the kind, and `label` if that is exactly one; `labels == ()` says that none fits.
     `unlabelled` is the one sample of the rest of the target, in an order that its texts decide.
     `pooled` has the class counts of all examples and corrections, for a method that pools.
+    `taught` has a teacher's labels of the target, whose documents stay among the `unlabelled`.
     """
 
     settings: Settings
@@ -44,6 +46,7 @@ class Training:
     examples: int
     without_label: int
     pooled: Mapping[str, "Examples"] = field(default_factory=dict)
+    taught: Sequence[Label] = ()
 
     @property
     def kind(self) -> Kind:
@@ -71,63 +74,73 @@ class Training:
 
 def gather(
     settings: Settings,
-    labelled: Iterable[Document] = (),
-    unlabelled: Iterable[Document] = (),
-    *,
+    labels: Iterable[Label] = (),
+    texts: Iterable[Document] = (),
     codebook: Codebook | None = None,
-    corrections: Sequence[Document] = (),
+    *,
     is_sample: bool = False,
 ) -> Training:
-    """Read each side once, in bounded memory. A language that is known is not detected again.
+    """Read one variable's labels and the texts once, in bounded memory.
 
-    `corrections` come with their texts. `is_sample` says that `unlabelled` is a sample already.
+    Labels of the target come with their texts. `is_sample` says that `texts` is a sample already.
     """
     method, book = TABLE[settings.method], codebook or Codebook()
     target: Reservoir[Document] = Reservoir(method.target, CHARACTERS)
-    corrected = {document.text for document in corrections}
 
     def add_to_target(document: Document) -> None:
-        if document.text.strip() and document.text not in corrected:
+        if document.text.strip():
             target.add(shuffle_key(document.text), document, len(document.text))
 
-    examples = LabelledSet(settings, book, add_to_target)
-    stream, pooled = examples.read(labelled, corrections), {}
+    examples, of_target = LabelledSet(settings, book, add_to_target), list[Label]()
+
+    def stream() -> Iterator[Document]:
+        for position, label in enumerate(x for x in labels if not x.blind):
+            if label.of_target and label.author.kind != "model":
+                of_target.append(label)
+                examples.notice_tags(label)
+            elif not label.of_target and label.item.text.strip():
+                for name in examples.add(position, label):
+                    yield Document(label.item.text, label=name, lang=label.item.lang)
+        examples.close()
+
+    def settled() -> tuple[Task, list[Label], list[Label]]:
+        return _task(examples, book, sorted(of_target, key=lambda x: mark(x.item)))
+
+    pooled = {}
     if method.pools:
         from isthmus._classify.ling.pooling import pool_by_language
 
-        known = (x for x in corrections if examples.is_label(x.label))
-        pooled = pool_by_language(chain(stream, known))
-    else:
-        for _ in stream:
-            pass
-    for document in unlabelled:
-        add_to_target(document)
+        def with_corrections() -> Iterator[Document]:
+            yield from stream()
+            yield from (x for x in _documents(settled()[1]) if x.label is not None)
 
-    names = examples.names()
-    task = _task(examples, names, book, corrections)
-    _check_method(settings, task, {*examples.counts, *_keys(corrections, examples.are_tags)})
-    rest = [_with_labels(document, None) for document in with_languages(target.shuffled())]
+        pooled = pool_by_language(with_corrections())
+    else:
+        deque(stream(), 0)
+    task, corrections, taught = settled()
+    exemplified = (label_key(name) for x in corrections for name in x.value or ())
+    _check_method(settings, task, {*examples.counts, *exemplified})
+
+    corrected = {x.item.text for x in corrections}
+    for document in texts:
+        if document.text not in corrected:
+            add_to_target(document)
+    rest = with_languages([x for x in target.shuffled() if x.text not in corrected])
     if is_sample := is_sample or not target.whole:
         log.info(f"The target is large: fitting on a sample of {len(rest):,} documents.")
-    answers = {label_key(label): label for label in task.labels}
-
-    def spelled(documents: Iterable[Document]) -> list[Document]:
-        return [
-            _with_labels(x, [answers[k] for k in _keys([x], examples.are_tags) if k in answers])
-            for x in with_languages(list(documents))
-        ]
-
+    known, names = Vocabulary(task.labels, tags=examples.are_tags), examples.vocabulary.names()
     return Training(
         settings,
         task,
-        spelled(examples.sample()),
-        spelled(sorted(corrections, key=mark)),
-        rest,
+        _documents([replace(x, value=known.spell(x)) for x in examples.sample()]),
+        _documents(corrections),
+        [_with_labels(document, None) for document in rest],
         is_sample,
         {label: examples.counts[label_key(label)] for label in task.labels},
         examples.size,
         examples.without_label,
-        {lang: each.renamed(lambda x: answers[label_key(x)]) for lang, each in pooled.items()},
+        {lang: x.renamed(lambda y: names.get(label_key(y), y)) for lang, x in pooled.items()},
+        [replace(x, item=item) for x in taught for item in with_languages([x.item])],
     )
 
 
@@ -147,41 +160,41 @@ def _with_labels(document: Document, labels: Sequence[str] | None) -> Document:
     return document if same else replace(document, label=label, labels=held)
 
 
-def _keys(documents: Iterable[Document], tags: bool) -> list[str]:
-    typed = (label for document in documents for label in given_labels(document, tags))
-    return list(dict.fromkeys(map(label_key, typed)))
+def _documents(labels: Sequence[Label]) -> list[Document]:
+    return with_languages([_with_labels(label.item, label.value) for label in labels])
 
 
 def _task(
-    examples: LabelledSet, names: dict[str, str], book: Codebook, corrections: Sequence[Document]
-) -> Task:
-    """`names` spells the labels and headings of the examples and of the codebook."""
-    keys = {*examples.counts, *map(label_key, book.labels)}
-    brought = {
-        key: trimmed(label)
-        for document in corrections
-        for label in given_labels(document, examples.are_tags)
-        if (key := label_key(label)) not in keys and key != NONE
-    }
-    names = brought | names
+    examples: LabelledSet, book: Codebook, of_target: Sequence[Label]
+) -> tuple[Task, list[Label], list[Label]]:
+    """The task, and spelled as it has them, a person's labels of the target and a teacher's."""
+    names, tags = examples.vocabulary.names(), examples.are_tags
+    labels = sorted(names[key] for key in {*examples.counts, *map(label_key, book.labels)})
     # To a search for one label, a correction with another says only that this one does not fit.
-    is_search = len(keys) == 1 and not examples.are_tags
-    if keys and brought and not is_search:
-        new = some([repr(names[key]) for key in brought])
-        log.warning(f"The corrections bring new labels: {new}. Check their spelling.")
-    labels = sorted(names[key] for key in (keys if is_search else {*keys, *brought}))
-    if not labels:
+    is_search = len(labels) == 1 and not tags
+    vocabulary = Vocabulary(labels, tags=tags, closed=bool(labels) and not is_search)
+    spelled = [replace(x, value=vocabulary.spell(x)) for x in of_target]
+    spelled = [x for x in spelled if x.value is not None]
+    if not (labels := labels or sorted({name for x in spelled for name in x.value or ()})):
         raise Error(examples.why_empty())
-    return Task(
-        "tags" if examples.are_tags else "one" if len(labels) == 1 else "classes",
-        labels,
-        replace(book, labels=tuple(labels)),
-        {
-            mark(x): [names[key] for key in _keys([x], examples.are_tags) if key in names]
-            for x in sorted(corrections, key=mark)
-        },
-        has_codebook=bool(book.labels),
+    corrected = {mark(x.item): list(x.value or ()) for x in spelled if x.author.kind == "person"}
+    if is_search:
+        spelled = [_in_search(x, labels[0]) for x in spelled]
+    kind: Kind = "tags" if tags else "one" if len(labels) == 1 else "classes"
+    return (
+        Task(kind, labels, replace(book, labels=tuple(labels)), corrected, bool(book.labels)),
+        [x for x in spelled if x.author.kind == "person"],
+        [x for x in spelled if x.author.kind == "teacher"],
     )
+
+
+def _in_search(label: Label, sought: str) -> Label:
+    if not label.value or label.value == (sought,):
+        return label
+    if nearest(label.value[0], [sought]):
+        Vocabulary([sought]).spell(label)  # which refuses a misspelling
+        return replace(label, value=(sought,))
+    return replace(label, value=())
 
 
 def _check_method(settings: Settings, task: Task, exemplified: set[str]) -> None:

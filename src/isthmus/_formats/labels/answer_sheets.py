@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from isthmus._core.labels import label_key
+from isthmus._core.labels import PERSON, Author, label_key
+from isthmus._core.records import Document
 from isthmus._formats.labels.tags import as_tags
-from isthmus._formats.tables.columns import as_text
+from isthmus._formats.tables.columns import as_text, column_key
 
 VOUCH = (
     "Change the labels that are wrong, and write `person` in a column `by` of each row that "
@@ -15,13 +16,27 @@ VOUCH = (
 _ANSWERS = {"label", "labels", "aspect"}
 
 
+def author_of(item: Document) -> Author:
+    coder = _cell(item.fields, "coder")
+    kind: Any = item.by if item.by in ("model", "teacher") else "person"
+    return Author(kind, coder) if coder or item.by else PERSON
+
+
+def is_blind(row: Mapping[str, Any]) -> bool:
+    return label_key(_cell(row, "blind")) in ("true", "1", "yes")
+
+
+def _cell(row: Mapping[str, Any], key: str) -> str:
+    return next((as_text(row[x]).strip() for x in row if column_key(str(x)) == key), "")
+
+
 def labelled_by(row: Mapping[str, Any], columns: Sequence[str]) -> str | None:
-    """Who gave the label in `columns`: "model" or "person", or None if the row does not tell."""
+    """Who gave the label in `columns`, or None if the row does not tell."""
     if ("by" not in row and "confidence" not in row) or _ANSWERS.isdisjoint(columns):
         return None
-    if by_machine(row):
-        return "model"
-    return "person" if _vouched_for(row) else None
+    if (stated := label_key(as_text(row.get("by")))) in ("person", "teacher"):
+        return stated
+    return "model" if by_machine(row) else None
 
 
 def by_machine(row: Mapping[str, Any]) -> bool:

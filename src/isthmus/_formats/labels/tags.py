@@ -8,11 +8,13 @@ from typing import Any
 
 from isthmus._core.errors import Error
 from isthmus._formats.tables.columns import as_text, column_key
+from isthmus._formats.tables.frames import is_missing
 from isthmus._formats.tables.nesting import field
 
 Tags = tuple[str, ...]
 
 _LIST = re.compile(r"""\[\s*(["'\d-].*)?\]|\{\s*"choices".*\}""", re.DOTALL)
+_SPANS = re.compile(r"\[\s*[\[{]")
 _LONGEST_LIST = 100_000  # characters of a cell that is tried as a list
 _NUMPY_GAP = re.compile(r"(?<=')\s+(?=')")
 _TICKS: dict[float | str, bool] = {
@@ -22,7 +24,7 @@ _TICKS: dict[float | str, bool] = {
 
 
 class NotATick(Error):
-    """A 0/1 column holds something else."""
+    """A label column holds something else, such as a word among 0 and 1."""
 
 
 def label_and_tags(row: Mapping[str, Any], names: Sequence[str]) -> tuple[str | None, Tags | None]:
@@ -40,9 +42,26 @@ def label_and_tags(row: Mapping[str, Any], names: Sequence[str]) -> tuple[str | 
             if not isinstance(value, list | dict):
                 tags = _written_tags(as_text(value), as_text(row["label"]), "confidence" in row)
             value = row["label"]
+        if tags is None and names[0] == "aspect" and "labels" in row:  # a topic's export
+            return label_and_tags({**row, "label": value}, ["labels"])
+        if tags is None and _is_annotations(value):
+            return None, None
         if tags is None:
-            return (None if _is_annotations(value) else as_text(value).strip() or None), None
+            if _SPANS.match(cell := as_text(value).strip()):
+                raise NotATick(
+                    f"column {names[0]!r} holds {cell[:40]}, which labels parts of the text. "
+                    "Isthmus labels whole texts: export a text classification project"
+                )
+            return cell or None, None
     return (tags[0] if tags and len(tags) == 1 else None), tags
+
+
+def labelling(value: Any) -> dict[str, Any]:
+    """A Document's `label` and `labels`, for one label or a collection of tags."""
+    if not isinstance(value, list | tuple | set | frozenset) and not getattr(value, "ndim", 0):
+        return {"label": None if is_missing(value) else value, "labels": None}
+    tags = tuple(dict.fromkeys(str(tag) for tag in value if not is_missing(tag)))
+    return {"label": tags[0] if len(tags) == 1 else None, "labels": tags}
 
 
 def as_tags(value: Any) -> Tags | None:
