@@ -22,6 +22,7 @@ from isthmus._classify.default.params import DEFAULT, Params
 from isthmus._classify.documents import as_documents
 from isthmus._classify.training import Training, gather
 from isthmus._formats.labels.codebooks import codebook_of
+from isthmus._formats.labels.reading import read_labels
 
 SUITES = ["Topics", "Topics, skewed", "Beyond topics", "Aspects", "Codebooks"]
 SUITES += ["50 documents", "4 examples a label", "Sides swapped", "Another publisher"]
@@ -44,7 +45,7 @@ DRAWS = 30
 def training_of(task: Task, method: str = "auto") -> Training:
     book = codebook_of(task.codebook, task.name) if task.codebook else None
     settings = Settings(method, multi_label=task.has_tags)
-    return gather(settings, as_documents(task.train), as_documents(task.target), codebook=book)
+    return gather(settings, read_labels(task.train), as_documents(task.target), book)
 
 
 def macro_f1(task: Task, training: Training, cache: Cache, params: Params) -> float:

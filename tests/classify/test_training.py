@@ -1,12 +1,18 @@
 import pytest
 
 from isthmus import Document, Error
+from isthmus._classify import training as module
 from isthmus._classify.choices import Settings
 from isthmus._classify.methods import TABLE
-from isthmus._classify.training import gather
 from isthmus._core.codebook import Code, Codebook
+from isthmus._formats.labels.reading import read_labels
 
 TAGS = Settings(multi_label=True)
+
+
+def gather(settings, examples=(), target=(), *, codebook=None, corrections=()):
+    labels = [*read_labels(examples, noun="example"), *read_labels(corrections, of_target=True)]
+    return module.gather(settings, labels, target, codebook)
 
 
 def example(text, label=None, **more):
@@ -61,7 +67,7 @@ def test_the_sample_is_the_same_in_any_order_and_repeats_cannot_fill_it(monkeypa
     ("settings", "given"),
     [
         (TAGS, [{"label": "b; a"}, {"label": "A"}, {"label": "None of these"}]),
-        (TAGS, [{"label": "a；b;"}, {"label": "a"}, {}]),
+        (TAGS, [{"label": "a；b;"}, {"label": "a"}, {"labels": ()}]),
         (Settings(), [{"labels": ("b", "a")}, {"labels": ("a",)}, {"labels": ()}]),
     ],
 )
@@ -74,7 +80,7 @@ def test_tags_come_as_cells_or_as_lists(settings, given):
 
 def test_beside_lists_a_row_without_one_is_unlabelled():
     training = gather(
-        Settings(), [example("z", labels=()), example("y"), example("x", labels="ab")]
+        Settings(), [example("z", labels=()), example("y"), example("x", labels=("a", "b"))]
     )
     assert labels_by_text(training.labelled) == {"x": ("a", "b"), "z": ()}
     assert labels_by_text(training.unlabelled) == {"y": None}
@@ -87,9 +93,30 @@ def test_a_sample_of_tags_keeps_a_rare_one(monkeypatch):
     assert (kept["odd"], len(kept) <= 31) == (("rare",), True)
 
 
-def test_tags_typed_in_a_cell_without_the_option_get_a_hint(caplog):
-    training = gather(Settings(), [example("x", "a; b"), example("y", "a")])
-    assert (training.labels, "--multi-label" in caplog.text) == (["a", "a; b"], True)
+def test_among_tags_an_empty_cell_is_unlabelled():
+    training = gather(TAGS, [example("x", "a#b"), example("y", "C#"), example("z")])
+    assert labels_by_text(training.labelled) == {"x": ("a", "b"), "y": ("C#",)}
+    assert (training.without_label, training.unlabelled) == (1, [example("z")])
+
+
+@pytest.mark.parametrize(
+    ("settings", "cells"),
+    [(Settings(), ["a; b", "a"]), (Settings(), ["a#b", "b#a"]), (TAGS, ["a, b", "a", "b"])],
+)
+def test_several_tags_never_become_one_label(settings, cells):
+    with pytest.raises(Error, match="is made of others"):
+        gather(settings, [example(cell, cell) for cell in cells])
+
+
+def test_only_a_persons_open_labels_teach():
+    rows = [example("x", "a"), example("y", "b"), example("z", "c", fields={"blind": True})]
+    given = [example(by, "a", by=by) for by in ("person", "teacher", "model")]
+    given.append(example("hidden", "a", fields={"Blind": "yes"}))
+    training = gather(Settings(), rows, given, corrections=given)
+    assert training.counts == {"a": 1, "b": 1}
+    assert [x.text for x in training.corrections] == ["person"]
+    assert [(x.item.text, x.value) for x in training.taught] == [("teacher", ("a",))]
+    assert {x.text for x in training.unlabelled} == {"teacher", "model", "hidden"}
 
 
 def test_a_heading_is_an_answer_only_if_it_has_examples():
@@ -100,13 +127,19 @@ def test_a_heading_is_an_answer_only_if_it_has_examples():
     assert training.codebook.parents == {"Health": "Life", "Cars": "Economy"}
 
 
-def test_corrections_leave_the_target_and_may_bring_a_label_or_none(caplog):
-    corrections = [example("p", "A"), example("q", "c"), example("r", "none of these")]
-    examples, target = [example("x", "a"), example("y", "b")], map(example, "pqrs")
+def test_corrections_leave_the_target_and_may_say_that_nothing_fits():
+    typed = {"p": "A.", "q": "b", "r": "none of these", "s": "NA", "t": "Cannot tell"}
+    examples, target = [example("x", "a"), example("y", "b")], map(example, typed)
+    corrections = [example(*row) for row in typed.items()]
     training = gather(Settings(), examples, target, corrections=corrections)
-    assert labels_by_text(training.corrections) == {"p": ("a",), "q": ("c",), "r": ()}
-    assert (training.labels, training.unlabelled) == (["a", "b", "c"], [example("s")])
-    assert "new labels: 'c'" in caplog.text
+    assert labels_by_text(training.corrections) == {"p": ("a",), "q": ("b",), "r": ()}
+    assert {x.text for x in training.unlabelled} == {"s", "t"}
+
+
+@pytest.mark.parametrize("labels", [["sport", "money"], ["sport"]])
+def test_a_misspelt_correction_is_refused_with_the_nearest_label(labels):
+    with pytest.raises(Error, match="no label 'sprot'; the nearest is 'sport'"):
+        gather(Settings(), map(example, labels, labels), corrections=[example("p", "sprot")])
 
 
 def test_to_one_label_a_correction_with_another_is_a_document_that_does_not_fit():
@@ -118,7 +151,7 @@ def test_to_one_label_a_correction_with_another_is_a_document_that_does_not_fit(
 @pytest.mark.parametrize(
     ("method", "labels", "codebook", "message"),
     [
-        ("auto", ["a", "c"], book(("a",), ("b",)), "lacks the label 'c' of example 2"),
+        ("auto", ["a", "c"], book(("a",), ("b",)), "example 2: there is no label 'c'"),
         ("ib", ["a"], book(("a",), ("b",)), "ib cannot learn from a codebook.*'b'"),
         ("svm", ["a", "a"], None, "svm cannot learn from one label"),
         ("nb", [("a", "b")], None, "nb gives each document one label"),

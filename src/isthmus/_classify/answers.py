@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from isthmus._classify.model import Evidence, Model, Scores
+from isthmus._classify.model import Clue, Model, Scores
 from isthmus._classify.task import Task, mark
 from isthmus._core.records import FITS_NO_LABEL, Document, Prediction
 from isthmus._text.language import language_of
@@ -131,9 +131,7 @@ def _corrected(task: Task, document: Document, guess: Prediction) -> Prediction:
     )
 
 
-def _whole_words(
-    text: str, lang: str | None, evidence: list[Evidence]
-) -> tuple[dict[str, Any], ...]:
+def _whole_words(text: str, lang: str | None, evidence: list[Clue]) -> tuple[dict[str, Any], ...]:
     """A stem is shown as the document spells it."""
     from isthmus._text.analyzer import tokens
 

@@ -5,22 +5,27 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from isthmus._classify import methods
 from isthmus._classify.answers import answer
+from isthmus._classify.cache import Cache
 from isthmus._classify.choices import BUDGET, OWNERS, RULE, TRANSFER, Settings
 from isthmus._classify.documents import UNLABELLED, Documents, as_documents, with_labels
 from isthmus._classify.model import Fitted, Model
 from isthmus._classify.task import Task
 from isthmus._core.archive import State, read_archive, write_archive
 from isthmus._core.atomic import StrPath
+from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error, log
+from isthmus._core.labels import Label
 from isthmus._core.mapping import batches
 from isthmus._core.records import Document
 from isthmus._core.version import __version__
 from isthmus._formats import Reader
+from isthmus._formats.labels.reading import read_labels
 from isthmus._formats.outputs.predictions import Predictions, collected
 from isthmus._formats.tables.frames import origin_of
 from isthmus._text.language import main_languages
@@ -90,7 +95,6 @@ class Classifier:
         """
         from isthmus._classify.codebooks import as_codebook, examples_or_codebook
         from isthmus._classify.corrections import Corrections
-        from isthmus._classify.training import gather
 
         reader = Reader()
         book, corrected = as_codebook(codebook, reader), Corrections(corrections, reader)
@@ -104,9 +108,8 @@ class Classifier:
         target: Iterable[Document] = as_documents(unlabelled, UNLABELLED)
         if corrected:
             target = list(map(corrected.see, target))
-        found = corrected.found(or_own_text=True)
-        training = gather(self._settings, documents, target, codebook=book, corrections=found)
-        vars(self).update(vars(trained(training)))
+        given = chain(read_labels(documents, noun="Example"), corrected.found(or_own_text=True))
+        vars(self).update(vars(fit(given, target, book, settings=self._settings).classifier))
         return self
 
     def predict(
@@ -191,9 +194,30 @@ class Classifier:
         return self._model
 
 
-def trained(training: "Training", fitted: Fitted | None = None) -> Classifier:
-    """The classifier that the method makes of `training`, or has made already."""
-    fitted = fitted or methods.fit_function(training.settings.method)(training)
+class Fit(NamedTuple):
+    """A classifier, and for each of its variables what it learned from."""
+
+    classifier: Classifier
+    trainings: Mapping[str, "Training"]
+
+
+def fit(
+    labels: Iterable[Label],
+    texts: Iterable[Document],
+    codebook: Codebook | None = None,
+    *,
+    settings: Settings,
+    cache: Cache | None = None,
+    is_sample: bool = False,
+) -> Fit:
+    """Learn from all labels that are neither blind nor the model's own, and adapt to `texts`."""
+    from isthmus._classify.training import gather
+
+    training = gather(settings, labels, texts, codebook, is_sample=is_sample)
+    return Fit(trained(training, methods.fit(training, cache)), {"": training})
+
+
+def trained(training: "Training", fitted: Fitted) -> Classifier:
     target = [each.lang for each in (*training.unlabelled, *training.corrections)]
     classifier = Classifier()
     classifier._settings, classifier._task = training.settings, training.task

@@ -1,9 +1,9 @@
 """The table of methods. Each is imported when used, so `predict` never waits for fitting code."""
 
-from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
+from isthmus._classify.cache import Cache
 from isthmus._classify.model import Fitted, Model
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ class Method(NamedTuple):
     examples: float = float("inf")
     pools: bool = False  # it learns from class counts, and holds examples only to check them
     any_kind: bool = False  # tags, one label, and labels with no example
+    caches: bool = False
 
 
 # For the default method, more of either side costs time, and no longer raises accuracy much.
@@ -34,6 +35,7 @@ _DEFAULT = Method(
     per_label=2_000,
     examples=4_000,
     any_kind=True,
+    caches=True,
 )
 _LING = Method("ling.fitting:fit", "ling.model:TranslatedModel")
 _POOLED = _LING._replace(per_label=200, examples=5_000, pools=True)
@@ -49,8 +51,10 @@ TABLE = {
 }
 
 
-def fit_function(method: str) -> Callable[["Training"], Fitted]:
-    return resolve_name(f"{__package__}.{TABLE[method].fit}")
+def fit(training: "Training", cache: Cache | None = None) -> Fitted:
+    row = TABLE[training.settings.method]
+    function = resolve_name(f"{__package__}.{row.fit}")
+    return function(training, cache) if row.caches else function(training)
 
 
 def model_class(method: str, *, format_1: bool = False) -> type[Model]:

@@ -14,7 +14,7 @@ NO_KNOWN_WORD = "no word of it is known to the model"
 WORDS_SHOWN = 6
 
 
-class Evidence(NamedTuple):
+class Clue(NamedTuple):
     """A term of the document that argued for its likeliest label."""
 
     term: str
@@ -33,7 +33,7 @@ class Scores:
     probabilities: Array
     reasons: dict[int, str] = field(default_factory=dict)
     misfits: Array | None = None
-    evidence: list[list[Evidence]] | None = None
+    evidence: list[list[Clue]] | None = None
     thresholds: Array | None = None
 
 

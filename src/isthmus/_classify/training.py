@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -103,6 +103,7 @@ def gather(
                     yield Document(label.item.text, label=name, lang=label.item.lang)
         examples.close()
 
+    @cache
     def settled() -> tuple[Task, list[Label], list[Label]]:
         return _task(examples, book, sorted(of_target, key=lambda x: mark(x.item)))
 

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from inspect import signature
 from typing import Any
 
 from isthmus._classify.choices import BUDGET, RULE, TRANSFER
-from isthmus._classify.classifier import Classifier, settings_of, trained
+from isthmus._classify.classifier import Classifier, settings_of
 from isthmus._classify.corrections import Corrections
 from isthmus._classify.documents import Documents
 from isthmus._classify.training import Training
@@ -18,7 +19,7 @@ from isthmus._formats.entries import Row
 from isthmus._formats.outputs.predictions import Predictions, collected, from_row
 from isthmus._formats.tables.frames import origin_of
 from isthmus._jobs.answers import Delivery, log_answers
-from isthmus._jobs.fitting import Source, paths_in, read_training
+from isthmus._jobs.fitting import Source, fit_sources, paths_in
 from isthmus._parallel.destinations import check_destination, check_side_outputs, is_folder
 from isthmus._parallel.labelling import Labeller, Options
 from isthmus._parallel.runs import LabellingPass, workers
@@ -59,16 +60,9 @@ def classify(
     Each input is a path, a data frame or a list. The answers are returned, unless they are written
     to `output`, which takes any number of them. Other processes start only if `jobs` asks for them.
     """
-    classifier = Classifier(
-        method=method,
-        lexicon=lexicon,
-        encoder=encoder,
-        budget=budget,
-        transfer=transfer,
-        rule=rule,
-        multi_label=multi_label,
-    )
-    reading = {"text": text, "id": id, "label": label, "lang": lang}
+    options = locals()  # those of a Classifier and of `read` are handed on by name
+    classifier = Classifier(**{name: options[name] for name in signature(Classifier).parameters})
+    reading = {name: options[name] for name in signature(Reader.of).parameters}
     rows: list[Row] = []
     columns: list[str] = []
 
@@ -87,7 +81,7 @@ def classify(
         classifier,
         train,
         (target, *more_targets),
-        reading | {"encoding": encoding, "format": format, "strict": strict},
+        reading,
         deliver,
         codebook=codebook,
         corrections=corrections,
@@ -145,7 +139,7 @@ def run_classification(
         target.rereadable() as target,
     ):
         with mapped_by(pool.map):
-            training, drawn = read_training(
+            (classifier, trainings), drawn = fit_sources(
                 settings,
                 reader,
                 labelled,
@@ -154,7 +148,7 @@ def run_classification(
                 corrected,
                 sheet.see if sheet else None,
             )
-            classifier = trained(training)
+            training = trainings[""]
         if save:  # now, so that a long run that is cut short keeps its model
             classifier.save(save)
         labeller, known = (

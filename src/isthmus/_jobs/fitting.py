@@ -11,17 +11,18 @@ from pathlib import Path
 from typing import Any, Self
 
 from isthmus._classify.choices import Settings
+from isthmus._classify.classifier import Fit, fit
 from isthmus._classify.codebooks import as_codebook, codebook_in, codebook_in_frame
 from isthmus._classify.corrections import Corrections
 from isthmus._classify.documents import as_documents
 from isthmus._classify.methods import TABLE
-from isthmus._classify.training import Training, gather
 from isthmus._core.atomic import temporary_writes
 from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error, log
 from isthmus._core.records import Document
 from isthmus._formats import Reader, Tally, find_files
 from isthmus._formats.files import File
+from isthmus._formats.labels.reading import read_labels
 from isthmus._parallel.sampling import Sample, draw
 
 _HEAD = 1_000  # labelled rows in which a named column has to show
@@ -62,7 +63,7 @@ class Source:
             yield replace(self, files=files)
 
 
-def read_training(
+def fit_sources(
     settings: Settings,
     reader: Reader,
     train: Source,
@@ -70,7 +71,7 @@ def read_training(
     codebook: Any,
     corrections: Corrections,
     watch: Callable[[Document], None] | None,
-) -> tuple[Training, Sample]:
+) -> tuple[Fit, Sample]:
     """`watch` is shown each document of the target, which is read once for all purposes."""
     book = as_codebook(codebook, reader)
     alone = None if book else _codebook_in(train, reader, settings.method)
@@ -95,19 +96,17 @@ def read_training(
     _check_target(sample, target)
     named = replace(reader.columns, label=()) if alone else reader.columns
     named.check_named(each.fields for each in [*head, *sample.documents])
-    training = gather(
-        replace(settings, multi_label=True) if len(reader.columns.label) > 1 else settings,
-        chain(head, examples),
+    ticked = set(reader.columns.label) if len(reader.columns.label) > 1 else set()
+    found = fit(
+        chain(read_labels(chain(head, examples), noun="Example"), corrections.found()),
         sample.documents,
-        codebook=book or alone,
-        corrections=corrections.found(),
+        book or alone,
+        settings=replace(settings, multi_label=True) if ticked else settings,
         is_sample=not sample.whole,
     )
-    if len(reader.columns.label) > 1 and len(training.labels) < len(set(reader.columns.label)):
-        log.warning(
-            f"A column with no 1 in it is no tag. The tags are: {', '.join(training.labels)}."
-        )
-    return training, sample
+    if len(tags := found.classifier.labels) < len(ticked):
+        log.warning(f"A column with no 1 in it is no tag. The tags are: {', '.join(tags)}.")
+    return found, sample
 
 
 def _is_file(item: Any) -> bool:

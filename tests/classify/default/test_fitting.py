@@ -11,6 +11,7 @@ from isthmus._classify.choices import Settings
 from isthmus._classify.default.fitting import coordinates, fit, learn
 from isthmus._classify.default.reading.features import Features
 from isthmus._classify.training import gather
+from isthmus._formats.labels.reading import read_labels
 
 SPORT = ["球队 进球", "比赛 教练 球队", "进球 比赛", "教练 进球 球迷", "球迷 球队"]
 MONEY = ["银行 利息", "贷款 股票 银行", "利息 贷款", "股票 利息 基金", "基金 银行"]
@@ -21,7 +22,7 @@ RIGHT = [0] * 5 + [1] * 5
 
 def training(settings, examples=(), corrected=()):
     given = [Document(PILE[row].text, id=row, label="AB"[RIGHT[row]]) for row in corrected]
-    return gather(settings, examples, PILE, corrections=given)
+    return gather(settings, [*read_labels(examples), *read_labels(given, of_target=True)], PILE)
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from isthmus._classify.glossary import Glossary
-from isthmus._classify.model import Evidence, Scores, strongest, unbridged, unknown_rows
+from isthmus._classify.model import Clue, Scores, strongest, unbridged, unknown_rows
 from isthmus._classify.translation import Counted, translation_into
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, Sparse, softmax, unit_rows, with_data
@@ -65,7 +65,7 @@ class TranslatedModel:
         if explain:
             weights = linear.weights if linear.idf is None else linear.weights * linear.idf[:, None]
             evidence = [
-                [Evidence(terms[j], self._gloss(terms[j], lang), pull) for j, pull in row]
+                [Clue(terms[j], self._gloss(terms[j], lang), pull) for j, pull in row]
                 for row in strongest(counts, translation @ weights, scores.argmax(axis=1))
             ]
         probabilities = softmax(scores * linear.sharpness(translated))

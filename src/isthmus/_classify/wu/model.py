@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from isthmus._classify.model import Evidence, Scores, strongest, unbridged, unknown_rows
+from isthmus._classify.model import Clue, Scores, strongest, unbridged, unknown_rows
 from isthmus._classify.wu.space import Neighbors, Space
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, Sparse, softmax
@@ -80,11 +80,11 @@ class NeighborsModel:
         return cls(sides, state["labels"], state["rule"])
 
 
-def _evidence(side: Side, classes: Array, weights: Sparse, answers: Array) -> list[list[Evidence]]:
+def _evidence(side: Side, classes: Array, weights: Sparse, answers: Array) -> list[list[Clue]]:
     """The terms that pull a passage most towards the centroid of its answer's examples."""
     vectors, space = side.examples.vectors, side.space
     centroids = np.array([vectors[classes == c].mean(axis=0) for c in range(classes.max() + 1)])
     return [
-        [Evidence(space.vocabulary[j], side.glosses[j], pull) for j, pull in row]
+        [Clue(space.vocabulary[j], side.glosses[j], pull) for j, pull in row]
         for row in strongest(weights, space.axes @ centroids.T, answers)
     ]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from isthmus._classify.model import WORDS_SHOWN, Evidence
+from isthmus._classify.model import WORDS_SHOWN, Clue
 from isthmus._core.arrays import Array
 from isthmus._text.addresses import without_addresses
 from isthmus._text.analyzer import stems, words
@@ -22,13 +22,13 @@ def words_of(text: str, lang: str) -> list[str]:
 
 def strongest_words(
     held: Sequence[str], scores: Array, answer: int, lang: str, glosses: "Glosses"
-) -> list[Evidence]:
+) -> list[Clue]:
     """`scores` has each word's log odds. A weight is about what the word adds to the text's."""
     pulls = scores[:, answer] / np.sqrt(len(held) or 1)
     best = [i for i in np.argsort(-pulls, kind="stable")[:WORDS_SHOWN] if pulls[i] > 0]
     shown = [held[i] for i in best]
     pairs = list(zip(stems(shown, lang), shown, strict=True))
     return [
-        Evidence(term, gloss, float(pulls[i]))
+        Clue(term, gloss, float(pulls[i]))
         for i, (term, _), gloss in zip(best, pairs, glosses(pairs, lang), strict=True)
     ]

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from isthmus._classify.glossary import Glossary
-from isthmus._classify.model import Evidence, Scores, strongest, unbridged, unknown_rows
+from isthmus._classify.model import Clue, Scores, strongest, unbridged, unknown_rows
 from isthmus._classify.translation import translation_into
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, Sparse, softmax, unit_rows
@@ -121,11 +121,11 @@ class WordModel:
 
     def _evidence(
         self, head: Head, lang: str, features: Sparse, answers: Array
-    ) -> list[list[Evidence]]:
+    ) -> list[list[Clue]]:
         found = strongest(features, np.hsplit(head.weights, 2)[0], answers)
         shown = sorted({column for row in found for column, _ in row})
         glosses = dict(zip(shown, self._glosses(head, lang, shown), strict=True))
-        return [[Evidence(head.terms[i], glosses[i], pull) for i, pull in row] for row in found]
+        return [[Clue(head.terms[i], glosses[i], pull) for i, pull in row] for row in found]
 
     def _glosses(self, head: Head, lang: str, columns: Sequence[int] | None) -> list[str | None]:
         """Stored ones where a head has them, since a loaded model may have no way to make them."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from isthmus._classify.default.scoring.ngrams import Ngrams
-from isthmus._classify.model import Evidence, Scores, unbridged, unknown_rows
+from isthmus._classify.model import Clue, Scores, unbridged, unknown_rows
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, sigmoid, softmax
 
@@ -108,7 +108,7 @@ class Scorer:
     def _stemmed(self) -> dict[str, set[str]]:
         return {}
 
-    def _evidence(self, text: str, lang: str, answer: int, by_fallback: bool) -> list[Evidence]:
+    def _evidence(self, text: str, lang: str, answer: int, by_fallback: bool) -> list[Clue]:
         from isthmus._classify.default.scoring.explanation import strongest_words, words_of
 
         words = words_of(text, lang)
@@ -136,7 +136,7 @@ def scores_of(
     support: Array,
     thresholds: Array | None,
     reasons: dict[int, str],
-    evidence: list[list[Evidence]] | None = None,
+    evidence: list[list[Clue]] | None = None,
 ) -> Scores:
     probabilities = softmax(odds) if thresholds is None else sigmoid(odds)
     return Scores(probabilities, reasons, support < 0, evidence, thresholds)
