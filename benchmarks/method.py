@@ -38,7 +38,7 @@ WITHOUT = {
     "Without self-training": {"rounds": 0},
 }
 DRAWN = ("word_weight", "debiasing", "sparseness", "anchor", "regression", "neighbours")
-DRAWN += "largest_bias"
+DRAWN += ("largest_bias",)
 DRAWS = 30
 
 

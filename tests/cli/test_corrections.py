@@ -48,7 +48,7 @@ def edit(name, changes):
     ("name", "content", "expected"),
     [
         ("a.csv", "id,label\nzh2,Sport\nzh3,\nzh4,None of these\n", {"zh2": "sport", "zh4": None}),
-        ("a.csv", "id,label,comment\nzh2,law,a hard one\n", {"zh2": "law"}),
+        ("a.csv", "id,label,comment\nzh2,sport,a hard one\n", {"zh2": "sport"}),
         ("a.csv", f"text,label\n{BANK},sport\n", {"zh2": "sport"}),
         ("a.csv", f"id,text,label\nold.csv:2,{BANK},sport\n", {"zh2": "sport"}),
         ("a.csv", f"id,text,label\nzh2,{BANK[:9]}…,sport\n", {"zh2": "sport"}),

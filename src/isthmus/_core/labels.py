@@ -147,7 +147,10 @@ class Vocabulary:
         names = self.names()
         pairs = ((typed, names[label_key(typed)]) for typed in self._typed)
         if merged := [f"{typed!r} as {name!r}" for typed, name in pairs if typed != name]:
-            log.warning(f"Labels that differ only in spelling count as one: read {some(merged)}.")
+            log.warning(
+                "Labels that differ only in case, spacing or punctuation count as one: "
+                f"read {some(merged)}."
+            )
 
     def _is_missing(self, cell: str) -> bool:
         key = label_key(cell)

@@ -8,11 +8,9 @@ from typing import Any
 import numpy as np
 
 from isthmus._classify.classifier import Classifier, settings_of, task_of
-from isthmus._classify.labelled import given_labels
 from isthmus._classify.task import Task
 from isthmus._classify.training import with_languages
 from isthmus._core.atomic import StrPath
-from isthmus._core.labels import label_key
 from isthmus._core.progress import step
 from isthmus._core.records import Document, Prediction
 from isthmus._core.sampling import shuffle_key
@@ -108,11 +106,8 @@ def _looked_at(documents: Sequence[Document]) -> list[int]:
 
 def _labelled(examples: Sequence[Document], task: Task) -> Collection:
     """A label's entry in the codebook stands beside its examples, or in their place."""
-    spelled, documents = {label_key(label): label for label in task.labels}, []
-    for document in map(examples.__getitem__, _looked_at(examples)):
-        keys = map(label_key, given_labels(document, task.kind == "tags"))
-        labels = tuple(spelled[key] for key in keys if key in spelled)
-        documents.append(replace(document, label=next(iter(labels), None), labels=labels))
+    looked_at = map(examples.__getitem__, _looked_at(examples))
+    documents = [replace(x, label=next(iter(x.labels or ()), None)) for x in looked_at]
     exemplified = {label for document in documents for label in document.labels or ()}
     for label in task.labels:
         if (description := task.codebook.descriptions.get(label, "")) or label not in exemplified:

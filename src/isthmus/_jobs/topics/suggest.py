@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
+from isthmus._classify import methods
 from isthmus._classify.answers import predictions
 from isthmus._classify.cache import Cache
 from isthmus._classify.choices import BUDGET, Settings
@@ -14,7 +15,7 @@ from isthmus._classify.training import Training, gather
 from isthmus._core.arrays import Array
 from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error
-from isthmus._core.labels import NONE
+from isthmus._core.labels import NONE, Label
 from isthmus._core.records import Document, Prediction
 from isthmus._passages.search_index import NO_LANGUAGE
 from isthmus._workspace.contents import Contents
@@ -65,31 +66,26 @@ def fit_topic(
             f"Suggestions need a codebook, or labels for two aspects, or for one and {NONE!r}. "
             "Label two to four passages of each with `isthmus aspects label`."
         )
-
-    def labelled(document: Document, label: Sequence[str]) -> Document:
-        if contents.topic.multi_label:
-            return replace(document, labels=tuple(name for name in label if name != NONE))
-        return replace(document, label=label[0], labels=None)
-
     members, taught = list(map(as_document, contents.found.passages)), contents.taught
     corrections = [
-        labelled(as_document(x), taught[x.id]) for x in contents.passages if x.id in taught
+        Label(as_document(x), "", tuple(taught[x.id]), of_target=True)
+        for x in contents.passages
+        if x.id in taught
     ]
     is_whole = settings.method in ("auto", "fast") and len(members) <= MOST_PASSAGES
     training = gather(
         replace(for_topics(settings), multi_label=contents.topic.multi_label),
-        (labelled(example, example.labels or ()) for example in examples),
+        chain((Label(x, "", x.labels or ()) for x in examples), corrections),
         () if is_whole else members,
-        codebook=codebook,
-        corrections=corrections,
+        codebook,
     )
     has_codebook = any(aspect.description is not None for aspect in contents.aspects)
     training = replace(training, task=replace(training.task, has_codebook=has_codebook))
     if not is_whole:
-        classifier = trained(training)
+        classifier = trained(training, methods.fit(training))
         answers = classifier.predict(members, allow_none=allow_none)
         return Model(training, answers, None, lambda: classifier)
-    corrected = {each.text for each in corrections}
+    corrected = {each.item.text for each in corrections}
     rest = [each for each in members if each.lang and each.text not in corrected]
     learned = learn(replace(training, unlabelled=rest), cache)
     scores = learned.scores(members)
