@@ -42,7 +42,7 @@ def test_kernel_ridge_matches_scikit_learn_on_all_rows_and_with_each_left_out():
 
 @pytest.mark.parametrize("columns", [10, 50])
 def test_a_text_has_no_part_in_its_own_regression(columns):
-    near = Neighbourhood.of(DENSE[:, :columns], DEFAULT)
+    near = Neighbourhood.of(DENSE[:, :columns], FEATURES, DEFAULT)
     rest = Ridge(alpha=3, fit_intercept=False).fit(near.coordinates[1:], TARGETS[1:])
     expected = rest.predict(near.coordinates[:1])[0]
     assert near.regressed(TARGETS)[0] == pytest.approx(expected, abs=1e-4)

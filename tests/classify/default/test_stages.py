@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from isthmus._classify.default.adaptation import adapt
 from isthmus._classify.default.params import DEFAULT
@@ -22,15 +23,17 @@ NO_VOTES = {"regression": 0, "neighbours": 0}
 class Target:
     """Three classes in `clusters`, whose first scores are the truth plus `bias` and noise."""
 
-    def __init__(self, sizes=(100, 100, 100), *, noise=0.6, bias=0, clusters=None):
+    def __init__(self, sizes=(100, 100, 100), *, noise=0.6, bias=0, clusters=None, by="vectors"):
         draw = np.random.default_rng(0)
         self.gold = np.repeat(range(3), sizes)
         size, clusters = len(self.gold), self.gold if clusters is None else clusters
         self.langs = np.full(size, "zh")
         self.scores = np.eye(3)[self.gold] - 1 / 3 + bias + draw.normal(0, noise, (size, 3))
         self.scores -= self.scores.mean(axis=1, keepdims=True)
-        vectors = np.eye(40)[clusters] + draw.normal(0, 0.15, (size, 40))
-        self.near = Neighbourhood.of(vectors.astype("f4"), DEFAULT)
+        vectors = np.eye(40)[clusters] * (by == "vectors") + draw.normal(0, 0.15, (size, 40))
+        columns = np.arange(size) if by == "vectors" else clusters
+        words = sparse.csr_array(np.eye(size, dtype="f4")[columns])
+        self.near = Neighbourhood.of(vectors.astype("f4"), words, DEFAULT)
 
     def adapted(self, anchors=None, **changes):
         params = replace(DEFAULT, **changes)
@@ -67,6 +70,12 @@ def test_a_target_of_one_class_is_not_shared_out():
 def test_each_vote_of_self_training_mends_noisy_scores(kept, dropped):
     target = Target()
     assert target.accuracy(**{dropped: 0}) > target.accuracy(**{dropped: 0, kept: 0}) + 0.02
+
+
+def test_shared_words_mend_what_the_vectors_cannot():
+    target = Target(clusters=np.repeat(range(3), 100), by="words")
+    target.near = replace(target.near, graph=Target().near.graph)
+    assert target.accuracy(neighbours=0) > target.accuracy(neighbours=0, shared_words=0) + 0.03
 
 
 def test_labels_that_cut_across_the_clusters_are_left_alone():

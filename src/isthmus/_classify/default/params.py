@@ -31,6 +31,7 @@ class Params:
     anchor: float = 2.0  # the first scores: more cannot drift, less learns more from the target
     regression: float = 9.0  # what all other texts say, by leave-one-out ridge
     neighbours: float = 2.0  # what the nearest texts say
+    shared_words: float = 0.5  # beside the ridge: headlines' words are too rare for LSA
     vote_penalty: float = 3.0  # of that ridge: more trusts only broad patterns
     nearest: int = 10
     full_smoothness: float = 0.85  # the correlation with neighbours that topics have

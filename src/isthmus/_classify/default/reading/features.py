@@ -91,7 +91,7 @@ class Features:
             sentences = _completed(sentences, np.hstack([topics, vectors]), langs)
             meanings = [_centred(x, langs) / len(sentences) ** 0.5 for x in sentences] or [vectors]
             weight = params.topic_weight if sentences else 1
-            near = Neighbourhood.of(np.hstack([weight * topics, *meanings]), params)
+            near = Neighbourhood.of(np.hstack([weight * topics, *meanings]), native, params)
         read = texts, clean, wording.boilerplate, words, encoders, sentences, encoded, left
         return cls(bridges, *read, near, apart)
 

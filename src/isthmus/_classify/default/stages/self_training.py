@@ -40,7 +40,7 @@ def self_train(
 ) -> SelfTrained:
     """odds = anchor * first + hints + gate * (regression * R(p) + neighbours * N(p)), in rounds.
 
-    R is what all other texts predict by ridge, and N the mean over the nearest
+    R is what all other texts predict by ridge and by shared words, and N the mean over the nearest
     ones. A text never votes for itself. The gate is the square of the first scores' correlation
     with their neighbours', so a small target, or labels that cut across clusters, change little.
     R is centred, and would split a class that fills the target, so it counts by the variety.
@@ -62,7 +62,7 @@ def self_train(
             shares = beliefs.sum(axis=0) + _EVEN_TEXTS
             values = beliefs / (shares / shares.mean()) ** (labels / (labels + _MANY_LABELS))
         values = values - values.mean(axis=0)
-        votes = near.regressed(values)
+        votes = near.regressed(values) + params.shared_words * near.by_shared_words(values)
         votes -= params.debiasing * language_means(votes, langs, weights)
         nearest = near.graph @ (beliefs if exclusive else values)
         others = blended.variety * params.regression * votes + params.neighbours * nearest
