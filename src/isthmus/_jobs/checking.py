@@ -6,7 +6,7 @@ from typing import Any
 from isthmus._classify.classifier import Classifier
 from isthmus._core.errors import Error, log
 from isthmus._core.records import Document
-from isthmus._formats.labels.sheets import name_of, read_checked
+from isthmus._formats.labels.sheets import is_by_doubt, name_of, read_checked
 from isthmus._formats.outputs.predictions import rows_of
 from isthmus._jobs.evaluate import evaluate
 from isthmus._reports.citation import Checked
@@ -21,13 +21,13 @@ class CheckedSample:
     def __init__(self, sheet: Any) -> None:
         self._sheet, self._name = sheet, name_of(sheet, "The sample")
         rows = read_checked(sheet, self._name)
-        if any(row.by_doubt for row in rows):
+        if any(is_by_doubt(row) for row in rows):
             raise Error(
                 f"{self._name} was drawn by doubt, so it is no random sample. Give it as "
                 "--corrections, and draw a sample with audit, without --doubtful."
             )
-        self._ids = {row.id for row in rows}
-        self._texts = {text_key(row.text) for row in rows if not row.id}
+        self._ids = {row.item.id for row in rows}
+        self._texts = {text_key(row.item.text) for row in rows if not row.item.id}
         self._documents: list[Document] = []
 
     def see(self, document: Document) -> None:

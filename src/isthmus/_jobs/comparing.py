@@ -1,6 +1,5 @@
 """From a table of predictions and one of gold labels to the arrays that are scored and counted."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,13 +8,14 @@ from scipy import sparse
 
 from isthmus._core.arrays import Sparse
 from isthmus._core.errors import Error, log
-from isthmus._core.labels import NONE, Spellings, label_key, split_tags
+from isthmus._core.labels import NONE, Label, Vocabulary, label_key, nearest
 from isthmus._core.limits import LABELS
+from isthmus._formats import Reader, as_text
 from isthmus._formats.labels.sheets import (
     Answers,
-    Gold,
     Table,
     holds_answers,
+    is_by_doubt,
     name_of,
     read_answers,
     read_checked,
@@ -23,7 +23,6 @@ from isthmus._formats.labels.sheets import (
 from isthmus._jobs.matching import match, quoted
 from isthmus._metrics.comparison import Comparison, Kind
 
-_OTHER_SEPARATORS = re.compile("[,，、|]")
 _TOO_GOOD = 100  # checked rows, of which people themselves would disagree on some
 
 
@@ -44,12 +43,12 @@ def compare(
         answers = read_answers(predictions, keep=keep)
         return comparison_of(answers, {}), answers
     name = name_of(gold, "the table of checked labels")
-    columns = [options.label] if isinstance(options.label, str) else options.label or ()
-    rows = read_checked(gold, name, id=options.id, label=columns, encoding=options.encoding)
-    wanted = {row.id for row in rows if row.text}
+    rows = read_checked(gold, name, Reader.of(**vars(options)))
+    wanted = {row.item.id or "" for row in rows if row.item.text}
     answers = read_answers(predictions, keep=keep, with_text=None if "" in wanted else wanted)
     pairs = match(answers, rows, name)
-    _refuse_copies(pairs, answers, name)
+    if not options.label:
+        _refuse_copies(pairs, answers, name)
     comparison = comparison_of(answers, _without_doubtful(pairs, answers, name))
     checked = comparison.checked
     if checked.sum() >= _TOO_GOOD and not (comparison.answers - comparison.truths)[checked].nnz:
@@ -60,13 +59,12 @@ def compare(
     return comparison, answers
 
 
-def comparison_of(answers: Answers, gold: Mapping[int, Gold]) -> Comparison:
+def comparison_of(answers: Answers, gold: Mapping[int, Label]) -> Comparison:
     """`gold` is by the number of its prediction. Labels are spelled as in the predictions."""
-    kind, spellings = _kind(answers), Spellings()
+    kind, spellings = _kind(answers), Vocabulary(closed=False)
 
     def spelled(labels: Sequence[str]) -> tuple[str, ...]:
-        named = (spellings(label) for label in labels if label_key(label) != NONE)
-        return tuple(dict.fromkeys(filter(None, named)))
+        return tuple(dict.fromkeys(spellings.admit(x) for x in labels if label_key(x) != NONE))
 
     scored = [next(iter(spelled([label])), None) for label in answers.scored]
     spelling_of = {labels: spelled(labels) for labels in dict.fromkeys(answers.labels)}
@@ -74,16 +72,11 @@ def comparison_of(answers: Answers, gold: Mapping[int, Gold]) -> Comparison:
         spelling_of = {x: tuple(z for z in y if z in scored) for x, y in spelling_of.items()}
     given = [spelling_of[labels] for labels in answers.labels]
     known = {*filter(None, scored), *(label for each in spelling_of.values() for label in each)}
-    keys = set(map(label_key, known))
-    said = {number: spelled(_labels_in(row, kind, keys)) for number, row in gold.items()}
+    said = _said(gold, kind, known, is_closed=kind != "one" and bool(scored))
     parents = _parents(answers, gold, spellings)
-    spellings.warn()
-
     strangers = {label for labels in said.values() for label in labels} - known
     if kind == "one":
         said = {number: tuple(known.intersection(labels)) for number, labels in said.items()}
-    if strangers and (kind != "one" or not any(said.values())):
-        log.warning(f"No answer has the gold labels {quoted(strangers)}. Check their spelling.")
     truths = [
         said.get(number, labels if answers.by_person[number] else None)
         for number, labels in enumerate(given)
@@ -110,7 +103,7 @@ def comparison_of(answers: Answers, gold: Mapping[int, Gold]) -> Comparison:
         if label in labels:
             scores[:, labels.index(label)] = answers.scores[:, column]
     sampled = np.zeros(len(given), bool)
-    sampled[list(gold)] = True
+    sampled[list(said)] = True
     return Comparison(
         kind,
         labels,
@@ -120,7 +113,7 @@ def comparison_of(answers: Answers, gold: Mapping[int, Gold]) -> Comparison:
         scores,
         sampled,
         np.array(answers.by_person),
-        is_audit=all(row.by_audit for row in gold.values()),
+        is_audit=all("choices" in row.item.fields for row in gold.values()),
     )
 
 
@@ -134,27 +127,27 @@ def _kind(answers: Answers) -> Kind:
     return "one" if len(answers.scored) == len(keys - {NONE}) == 1 else "classes"
 
 
-def _refuse_copies(pairs: Mapping[int, Gold], answers: Answers, name: str) -> None:
+def _refuse_copies(pairs: Mapping[int, Label], answers: Answers, name: str) -> None:
     """An answer sheet whose scores were deleted still has the model's confidences."""
     copies = sum(
-        row.confidence.replace(",", ".")
+        as_text(row.item.fields.get("confidence")).replace(",", ".")
         in {f"{x:.4g}" for x in answers.scores[number] if 0 < x < 1}
         for number, row in pairs.items()
-        if row.confidence
+        if not row.item.by
     )
     if 2 * copies > len(pairs):
         raise holds_answers(name, copies)
 
 
-def _without_doubtful(pairs: dict[int, Gold], answers: Answers, name: str) -> dict[int, Gold]:
+def _without_doubtful(pairs: dict[int, Label], answers: Answers, name: str) -> dict[int, Label]:
     """Rows chosen by doubt are no sample, unless they leave no answer of the model unchecked."""
-    if not any(row.by_doubt for row in pairs.values()):
+    if not any(is_by_doubt(row) for row in pairs.values()):
         return pairs
     if not all(answers.by_person[number] for number in pairs) and all(
         by_person or number in pairs for number, by_person in enumerate(answers.by_person)
     ):
         return pairs
-    rest = {number: row for number, row in pairs.items() if not row.by_doubt}
+    rest = {number: row for number, row in pairs.items() if not is_by_doubt(row)}
     if not rest:
         raise Error(
             f"The rows of {name} were chosen by doubt, so they are no random sample, and say "
@@ -168,29 +161,31 @@ def _without_doubtful(pairs: dict[int, Gold], answers: Answers, name: str) -> di
     return rest
 
 
-def _labels_in(row: Gold, kind: Kind, known: set[str]) -> Sequence[str]:
-    """`known` has the keys of the predictions' labels."""
-    if row.tags is not None:
-        if kind == "classes" and len(row.tags) > 1:
+def _said(
+    gold: Mapping[int, Label], kind: Kind, known: set[str], *, is_closed: bool
+) -> dict[int, tuple[str, ...]]:
+    """Where the answers do not list the labels, one that is like none of theirs is a new one."""
+    typed = {x for label in gold.values() for x in label.value or ()}
+    new = (
+        [] if is_closed or kind == "tags" else [x for x in typed if not nearest(x, [*known, NONE])]
+    )
+    vocabulary, said = Vocabulary([*new, *known], tags=kind == "tags"), {}
+    for number, label in gold.items():
+        if (value := vocabulary.spell(label)) is not None:
+            said[number] = value
+        if value and value[1:] and kind == "classes":
             raise Error(
-                f"The gold row {row.id!r} has several labels, and the predictions have one each. "
-                "Keep one, or classify with --multi-label."
+                f"{label.place} has several labels. Keep one, or classify with --multi-label."
             )
-        return row.tags
-    cell = row.label or ""
-    if label_key(cell) not in known and label_key(cell.rstrip(".。")) in {*known, NONE}:
-        cell = cell.rstrip(".。")
-    if kind == "classes" or label_key(cell) in known:
-        return [cell]
-    loosely = split_tags(_OTHER_SEPARATORS.sub(";", cell))
-    return loosely if known.issuperset(map(label_key, loosely)) else split_tags(cell)
+    vocabulary.warn()
+    return said
 
 
-def _parents(answers: Answers, gold: Mapping[int, Gold], spellings: Spellings) -> dict[str, str]:
+def _parents(answers: Answers, gold: Mapping[int, Label], spellings: Vocabulary) -> dict[str, str]:
     """As the predictions give them, and as the gold rows do for labels that were never answered."""
-    from_gold = {row.label: row.parent for row in gold.values() if row.label and row.parent}
-    pairs = [*from_gold.items(), *answers.parents.items()] if any(answers.parents.values()) else []
-    return {name: parent for label, parent in pairs if (name := spellings(label))}
+    given = ((x.item.label, as_text(x.item.fields.get("parent"))) for x in gold.values())
+    pairs = [*(x for x in given if x[1]), *answers.parents.items()] * any(answers.parents.values())
+    return {spellings.admit(label): parent for label, parent in pairs if label}
 
 
 def _matrix(rows: Sequence[tuple[str, ...] | None], labels: Sequence[str | None]) -> Sparse:

@@ -5,25 +5,26 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 
 from isthmus._core.errors import Error, log, some
-from isthmus._formats.labels.sheets import Answers, Gold
+from isthmus._core.labels import Label
+from isthmus._formats.labels.sheets import Answers
 from isthmus._text.likeness import same_text, text_key
 
 _NUMBER = re.compile(r"\A0{0,30}(\d+)(?:\.0+)?\Z")
 
 
-def match(answers: Answers, gold: Sequence[Gold], name: str) -> dict[int, Gold]:
+def match(answers: Answers, gold: Sequence[Label], name: str) -> dict[int, Label]:
     """The filled gold rows by their prediction's number."""
-    if any(row.id for row in gold):
-        pairs = _by_id(answers, [row for row in gold if row.is_filled])
-        check_texts(answers, {number: row.text for number, row in pairs.items()}, name)
+    if any(row.item.id for row in gold):
+        pairs = _by_id(answers, [row for row in gold if row.value is not None])
+        check_texts(answers, {number: row.item.text for number, row in pairs.items()}, name)
     else:
         pairs = _by_text(answers, gold, name)
-    if empty := sum(not row.is_filled for row in gold):
+    if empty := sum(row.value is None for row in gold):
         log.warning(
             f"Rows of {name} with an empty label are left out: {empty:,}. "
             'For a document that fits no label, write "none of these".'
         )
-    return {number: row for number, row in pairs.items() if row.is_filled}
+    return {number: row for number, row in pairs.items() if row.value is not None}
 
 
 def unambiguous(ids: Sequence[str], name: str) -> dict[str, int]:
@@ -51,9 +52,9 @@ def quoted(names: Iterable[str]) -> str:
     return some([repr(name) for name in sorted(names)]) or "no ids"
 
 
-def _by_id(answers: Answers, gold: Sequence[Gold]) -> dict[int, Gold]:
+def _by_id(answers: Answers, gold: Sequence[Label]) -> dict[int, Label]:
     number_of = unambiguous(answers.ids, "predictions")
-    row_of = unambiguous(_restored([row.id for row in gold], answers.ids), "gold labels")
+    row_of = unambiguous(_restored([row.item.id or "" for row in gold], answers.ids), "gold labels")
     pairs = {number_of[id]: gold[row] for id, row in row_of.items() if id in number_of}
     if not pairs:
         raise Error(
@@ -77,10 +78,10 @@ def _restored(ids: list[str], originals: Sequence[str]) -> list[str]:
     return [found[0] if len(found) == 1 else id for id, found in zip(ids, fitting, strict=True)]
 
 
-def _by_text(answers: Answers, gold: Sequence[Gold], name: str) -> dict[int, Gold]:
+def _by_text(answers: Answers, gold: Sequence[Label], name: str) -> dict[int, Label]:
     holders, pairs = _holders(answers), {}
     for row in gold:
-        waiting = holders.get(text_key(row.text), deque())
+        waiting = holders.get(text_key(row.item.text), deque())
         while waiting and waiting[0] in pairs:
             waiting.popleft()
         if waiting:

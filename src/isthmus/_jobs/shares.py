@@ -1,6 +1,7 @@
 """Each label's share of a collection, by group, corrected for the errors that a sample shows."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from isthmus._core.arrays import Array
 from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error, log, some
-from isthmus._core.labels import Spellings, label_key
+from isthmus._core.labels import label_key, trimmed
 from isthmus._formats import as_text, check_output, writing
 from isthmus._formats.labels.sheets import Table, is_path
 from isthmus._formats.tables.dates import PERIODS, periods
@@ -142,11 +143,9 @@ def _groupings(by: Sequence[str]) -> list[Grouping]:
 def _values(cells: list[Any], grouping: Grouping, day_first: bool | None) -> list[str | None]:
     if grouping.period:
         return periods(cells, grouping.period, column=grouping.column, day_first=day_first)
-    typed, spellings = list(map(as_text, cells)), Spellings()
-    for cell in typed:
-        spellings(cell)
-    commonest = spellings.commonest()
-    value_of = {cell: commonest.get(label_key(cell)) for cell in set(typed)}
+    typed = list(map(as_text, cells))
+    commonest = {label_key(x): trimmed(x) for x, _ in reversed(Counter(typed).most_common())}
+    value_of = {cell: commonest[label_key(cell)] or None for cell in set(typed)}
     if merged := sorted(
         cell for cell, value in value_of.items() if value and value != cell.strip()
     ):

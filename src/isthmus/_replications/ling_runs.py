@@ -15,7 +15,7 @@ from isthmus._core.errors import Error, log
 from isthmus._core.progress import step
 from isthmus._core.records import Document
 from isthmus._formats import read
-from isthmus._formats.labels.sheets import read_checked
+from isthmus._formats.labels.reading import read_labels
 from isthmus._metrics.scores import confusion_matrix
 from isthmus._models.lexicons.lexicon import Table
 from isthmus._text.language import languages_of, main_languages
@@ -58,7 +58,7 @@ def _task(folder: Path, table: Table) -> Iterator[TaskResult]:
     if (_language(train), _language(target)) != (["en"], ["zh"]):
         log.info(f"Left out {folder.name}, which is not from English to Chinese.")
         return
-    gold_of = {row.id: row.label for row in read_checked(folder / "gold.jsonl", "gold.jsonl")}
+    gold_of = {x.item.id: x.item.label for x in read_labels(folder / "gold.jsonl")}
     given = np.array([each.label for each in train])
     gold = np.array([gold_of.get(str(each.id)) or "" for each in target])
     english = Counted.of((each.text for each in train), "en")

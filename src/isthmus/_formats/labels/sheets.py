@@ -4,19 +4,20 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from isthmus._core.arrays import Array
 from isthmus._core.atomic import StrPath
-from isthmus._core.errors import Error, log, some
-from isthmus._core.labels import NONE, label_key
+from isthmus._core.errors import Error, some
+from isthmus._core.labels import Label, label_key
 from isthmus._core.records import Prediction, prediction_row
-from isthmus._formats.labels.answer_sheets import by_machine, scores_in
-from isthmus._formats.labels.tags import NotATick, label_and_tags
+from isthmus._formats.labels.answer_sheets import scores_in
+from isthmus._formats.labels.reading import read_labels
+from isthmus._formats.labels.tags import label_and_tags
 from isthmus._formats.outputs.predictions import Predictions, rows_of
-from isthmus._formats.reading import read, read_rows
+from isthmus._formats.reading import Reader, read_rows
 from isthmus._formats.tables import nesting
 from isthmus._formats.tables.columns import (
     Columns,
@@ -55,24 +56,6 @@ class Answers:
     kept: dict[str, list[Any]] = field(default_factory=dict)
     texts: dict[int, str] = field(default_factory=dict)
     cells: dict[int, list[str]] = field(default_factory=dict)
-
-
-class Gold(NamedTuple):
-    """A row of gold labels. `label` is a cell as typed, and `tags` a list; with neither, the row
-    has not been labelled yet."""
-
-    id: str
-    label: str | None
-    tags: tuple[str, ...] | None
-    text: str = ""
-    parent: str = ""
-    by_doubt: bool = False
-    by_audit: bool = False
-    confidence: str = ""  # of a row that could be a model's answer
-
-    @property
-    def is_filled(self) -> bool:
-        return bool(self.label) or self.tags is not None
 
 
 def is_path(table: Table) -> bool:
@@ -137,29 +120,26 @@ def read_answers(
     return found
 
 
-def read_checked(
-    table: Table,
-    name: str,
-    *,
-    id: str | None = None,
-    label: Sequence[str] = (),
-    encoding: str | None = None,
-) -> list[Gold]:
-    """Every row, filled or not. JSON's null is a label; a model's answer is none.
-
-    In a folder, a subfolder's name is the label.
-    """
-    if is_path(table) and Path(table).is_dir():
-        documents = read(table, id=id, label=label, encoding=encoding)
-        pairs = [(Gold(x.id or "", x.label, x.labels, x.text), x.fields) for x in documents]
-    else:
-        rows = _with_roles(_rows(table, encoding, missing=""), Columns(id=id, label=tuple(label)))
-        pairs = list(_gold_rows(rows, name))
-    reads_answers = not label or {*label} <= {"label", "labels"}
-    found = _without_answers(pairs, name) if reads_answers else [gold for gold, _ in pairs]
-    if not any(gold.is_filled for gold in found):
+def read_checked(table: Table, name: str, reader: Reader | None = None) -> list[Label]:
+    """Every row, filled or not. Of an answer sheet, only those marked `by` person count: the
+    edited ones are all errors."""
+    rows = rows_of(table) if isinstance(table, Predictions) else table
+    if isinstance(rows, list):
+        rows = [prediction_row(x) if isinstance(x, Prediction) else x for x in rows]
+    labels = list(read_labels(rows, reader, null_is_none=True, blind=True))
+    found = [x for x in labels if x.author.kind == "person"]
+    filled = [x for x in found if x.value is not None]
+    answers = len(labels) - len(found)
+    if answers and not (filled and all(x.item.by for x in filled)):
+        raise holds_answers(name, answers)
+    if not filled:
         raise Error(f"No row of {name} has a label. Fill in its label column first.")
     return found
+
+
+def is_by_doubt(label: Label) -> bool:
+    row = label.item.fields
+    return _cell(row, "drawn") == BY_DOUBT or bool(_cell(row, "runner_up"))
 
 
 def holds_labels(path: StrPath) -> bool:
@@ -170,35 +150,6 @@ def holds_labels(path: StrPath) -> bool:
         return False
 
 
-def _gold_rows(
-    rows: Iterable[tuple[Mapping[str, Any], Roles]], name: str
-) -> Iterator[tuple[Gold, Mapping[str, Any]]]:
-    row: Mapping[str, Any] = {}
-    has_labels, nulls = False, 0
-    for number, (row, roles) in enumerate(rows, 1):
-        has_labels |= bool(roles.label)
-        try:
-            label, tags = label_and_tags(row, roles.label)
-        except NotATick as error:
-            raise Error(f"{name}, row {number}: {error}.") from error
-        by_doubt = _cell(row, "drawn") == BY_DOUBT or bool(_cell(row, "runner_up"))
-        is_null = len(roles.label) == 1 and nesting.field(row, roles.label[0]) is None
-        if is_null and not label and tags is None:
-            label, nulls = NONE, nulls + ("choices" in row)
-        id, parent = _cell(row, roles.id), _cell(row, "parent")
-        yield Gold(id, label, tags, _text(row, roles), parent, by_doubt, "choices" in row), row
-    if nulls:
-        log.warning(
-            f"Rows of {name} whose label is null are taken to fit no label: {nulls:,}. "
-            "If they have not been checked yet, take them out."
-        )
-    if row and not has_labels:
-        raise NoColumn(
-            f"{name} has no label column, only {', '.join(map(repr, row))}. "
-            "Name the right one with --label-column."
-        )
-
-
 def holds_answers(name: str, rows: int) -> Error:
     return Error(
         f"{name} holds a model's answers, not a person's labels, in {rows:,} rows. Draw a sheet "
@@ -207,38 +158,17 @@ def holds_answers(name: str, rows: int) -> Error:
     )
 
 
-def _without_answers(pairs: Sequence[tuple[Gold, Mapping[str, Any]]], name: str) -> list[Gold]:
-    """Of an answer sheet, only rows marked `by` person count: the edited ones are all errors."""
-    kept, answers, unvouched = [], 0, 0
-    for gold, row in pairs:
-        if not gold.is_filled or _is_by_person(row):
-            kept.append(gold)
-        elif by_machine(row):
-            answers += 1
-        else:
-            kept.append(gold._replace(confidence=_cell(row, "confidence")))
-            unvouched += 1
-    if answers and (unvouched or not any(gold.is_filled for gold in kept)):
-        raise holds_answers(name, answers)
-    if answers:
-        log.warning(f"Rows of {name} with a model's answer are left out: {answers:,}.")
-    return kept
-
-
 def _is_by_person(row: Mapping[str, Any]) -> bool:
     return label_key(as_text(row.get("by"))) == "person"
 
 
-def _rows(
-    table: Table, encoding: str | None = None, *, missing: str | None = None
-) -> Iterator[Mapping[str, Any]]:
-    """`missing` stands for the missing values of a data frame."""
+def _rows(table: Table) -> Iterator[Mapping[str, Any]]:
     if is_path(table):
-        yield from read_rows(table, encoding=encoding)
+        yield from read_rows(table)
     elif isinstance(table, Predictions):
         yield from rows_of(table)
     elif (rows := frame_rows(table)) is not None:
-        yield from ({name: missing if x is None else x for name, x in row.items()} for row in rows)
+        yield from rows
     else:
         for row in table if isinstance(table, Iterable) else [table]:
             if not isinstance(row, Prediction | Mapping):
