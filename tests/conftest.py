@@ -13,6 +13,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 import isthmus
+from benchmarks.stand_in import StandIn
 from isthmus._cli import main
 from isthmus._models.encoders import format_1, lookup
 from isthmus._models.encoders.spec import DEFAULT
@@ -42,6 +43,16 @@ def _isolated(tmp_path_factory):
     """Tests leave the user's cache alone, and use no encoder unless they ask for one."""
     os.environ["ISTHMUS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["ISTHMUS_ENCODER"] = "none"
+    for name in ("ISTHMUS_LLM_URL", "ISTHMUS_LLM_KEY"):
+        os.environ.pop(name, None)
+
+
+@pytest.fixture
+def chat_server(monkeypatch, tmp_path_factory):
+    """A stand-in language model. Its port may have served before, so the cache is a new one."""
+    monkeypatch.setenv("ISTHMUS_CACHE", str(tmp_path_factory.mktemp("cache")))
+    with StandIn() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -25,6 +25,7 @@ __all__ = [
     "classify",
     "read",
     "shares",
+    "translate",
 ]
 
 if _TYPE_CHECKING:
@@ -35,6 +36,7 @@ if _TYPE_CHECKING:
     from isthmus._jobs.classify import classify
     from isthmus._jobs.shares import shares
     from isthmus._jobs.topics.workspace import Workspace
+    from isthmus._jobs.translate import translate
     from isthmus._workspace.records import Agreement, Assignment, Hit, Passage, Topic
 else:
     # Loaded on first use, so that `isthmus --help` does not wait for NumPy.
@@ -46,6 +48,7 @@ else:
         "classify": "_jobs.classify",
         "read": "_formats",
         "shares": "_jobs.shares",
+        "translate": "_jobs.translate",
     } | dict.fromkeys(("Agreement", "Assignment", "Hit", "Passage", "Topic"), "_workspace.records")
 
     def __getattr__(name: str) -> object:

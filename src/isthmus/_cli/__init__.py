@@ -23,6 +23,7 @@ _COMMANDS = (
     "evaluate",
     "audit",
     "shares",
+    "translate",
     "serve",
     "segment",
     "aspects",

@@ -58,7 +58,9 @@ def test_there_is_no_default_address_and_an_address_alone_names_no_model(monkeyp
     assert language_model("tiny").url == "http://127.0.0.1/v1"
 
 
-@pytest.mark.parametrize("url", ["localhost:80", f"http://me:{KEY}@127.0.0.1", "http://["])
+@pytest.mark.parametrize(
+    "url", ["localhost:80", f"http://me:{KEY}@127.0.0.1", "http://127.0.0.1:port"]
+)
 def test_a_bad_address_is_refused_and_not_shown(url):
     with pytest.raises(Error, match="--llm-url") as refusal:
         language_model("tiny", url)
@@ -72,7 +74,10 @@ def test_the_plan_is_told_before_the_first_request_and_a_second_run_asks_nothing
     told = []
     chat_server.answer = lambda *_: told.append(caplog.text) or {"label": "money"}
     first = ask(chat_server, "12345678", "abcdefgh", "12345678")
-    assert f"2 requests, about 8 tokens of text and instructions, to tiny at {chat_server.url}" in told[0]
+    assert (
+        f"2 requests, about 8 tokens of text and instructions, to tiny at {chat_server.url}"
+        in told[0]
+    )
     assert "8 in prompts, 10 in replies" in caplog.text
     assert ask(chat_server, "12345678", "abcdefgh", "12345678") == first
     assert len(chat_server.requests) == 2
@@ -112,13 +117,17 @@ def test_a_bad_reply_is_one_missing_answer(chat_server, response, problem):
     for _ in range(2):
         sent = len(chat_server.requests)
         replies = ask(chat_server, "bad", "good")
-        assert [(x.value, x.problem) for x in replies] == [(None, problem), ({"label": "money"}, None)]
+        assert [(x.value, x.problem) for x in replies] == [
+            (None, problem),
+            ({"label": "money"}, None),
+        ]
     is_servers = problem in (questions.CUT_PROMPT, questions.FAILED)
     assert {x.text for x in chat_server.requests[sent:]} == ({"bad"} if is_servers else set())
 
 
 @pytest.mark.parametrize(
-    "content", ['```json\n{"label": "money"}\n```', '<think>sport?</think> {"label": "money"}', "money"]
+    "content",
+    ['```json\n{"label": "money"}\n```', '<think>sport?</think> {"label": "money"}', "money"],
 )
 def test_a_reply_of_a_server_that_ignores_the_schema_is_read(chat_server, content):
     chat_server.answer = lambda *_: content

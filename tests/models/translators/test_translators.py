@@ -40,7 +40,9 @@ def test_translations_are_kept_until_the_program_changes(program, tmp_path):
     command = program(f"open(sys.argv[1], 'a').write('x')\n{CAPITALS}", str(tmp_path / "runs"))
     assert translated(["uno"], translator=command) == translated(["uno"], translator=command)
     assert (tmp_path / "runs").read_text() == "x"
-    assert translated(["uno"], translator=program("print('one')", str(tmp_path / "runs"))) == ["one"]
+    assert translated(["uno"], translator=program("print('one')", str(tmp_path / "runs"))) == [
+        "one"
+    ]
 
 
 def test_in_a_mixed_pile_each_language_is_named_and_the_wanted_one_is_left(program):

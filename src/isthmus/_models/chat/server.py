@@ -15,8 +15,8 @@ from typing import Any
 import httpx
 
 from isthmus._core.errors import Error
-from isthmus._models.patience import patience
 from isthmus._models.chat.questions import Exchange
+from isthmus._models.patience import patience
 
 KEY = "ISTHMUS_LLM_KEY"
 
@@ -28,7 +28,9 @@ _REPLY_SECONDS = 600  # a laptop's server may work through the other requests fi
 
 _QUOTA = re.compile(r"insufficient_quota|credit.balance|(billing_hard|spend|usage)_limit", re.I)
 _BAD_KEY = re.compile(r"api.key", re.I)
-_UNSUPPORTED = re.compile(r"support|unknown|unrecogni[sz]ed|invalid(?!_req)|unavailable|permitted", re.I)
+_UNSUPPORTED = re.compile(
+    r"support|unknown|unrecogni[sz]ed|invalid(?!_req)|unavailable|permitted", re.I
+)
 
 
 def checked_address(url: str) -> httpx.URL:
@@ -95,8 +97,6 @@ class Server:
             self._check(exchange)
             if unsupported := _unsupported(exchange):
                 self._unsupported.add(unsupported)
-            elif exchange.status not in (408, 409, 429) and exchange.status < 500:
-                return exchange
             elif not self._wait(exchange, _retry_after(response.headers), tries):
                 return exchange
 
@@ -112,6 +112,8 @@ class Server:
 
     def _wait(self, exchange: Exchange, asked: float | None, tries: int) -> bool:
         """Wait before the next try, if there is to be one. A busy server holds up all threads."""
+        if exchange.status not in (408, 409, 429) and exchange.status < 500:
+            return False
         if exchange.status != 429 and asked is None:
             return tries < _TRIES and not self._closed.wait(_backoff(tries))
         if tries >= _TRIES_WHEN_BUSY or (asked or 0) > _LONGEST_WAIT:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from isthmus._core.errors import Error
 from isthmus._core.records import Document
+from isthmus._text.function_words import function_words
 from isthmus._text.language import languages_of, main_languages
 from isthmus._text.language_codes import language_code
 
@@ -66,7 +67,7 @@ class Translator:
         is_mixed = bool({*main_languages(langs)} - {self.to})
 
         def stays(document: Document, lang: str | None) -> bool:
-            is_sure = document.lang or (is_mixed and len(document.text) >= _TELLING)
+            is_sure = document.lang or (is_mixed and _is_telling(document.text, self.to))
             return not document.text.strip() or (lang == self.to and bool(is_sure))
 
         usual = next((lang for lang in main_languages(langs) if lang != self.to), self.to)
@@ -75,6 +76,12 @@ class Translator:
             for row, (document, lang) in enumerate(zip(documents, langs, strict=True))
             if not stays(document, lang)
         }
+
+
+def _is_telling(text: str, lang: str) -> bool:
+    """English is also the detector's guess for names and codes, so it has to read as prose."""
+    common = sum(word in function_words("en") for word in text.lower().split())
+    return len(text) >= _TELLING and (lang != "en" or common >= 2)
 
 
 def open_translator(
