@@ -1,7 +1,7 @@
 """The question that a classifier answers: which labels, how many of them, and what is settled."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal, Self
 
 from isthmus._core.archive import State
@@ -34,15 +34,15 @@ class Task:
         return ("id", "label", "confidence", "scores", "lang", *filter(used.get, used), "reason")
 
     def state(self) -> State:
-        return asdict(self)
+        """A codebook's examples may quote the documents, so they are left out."""
+        return asdict(replace(self, codebook=replace(self.codebook, examples={})))
 
     @classmethod
     def from_state(cls, state: State) -> Self:
         book = state["codebook"]
-        codebook = Codebook(tuple(book["labels"]), book["descriptions"], book["parents"])
-        return cls(
-            state["kind"], state["labels"], codebook, state["corrected"], state["has_codebook"]
-        )
+        exclusions = {label: tuple(x) for label, x in book.get("exclusions", {}).items()}
+        codebook = Codebook(**book | {"labels": tuple(book["labels"]), "exclusions": exclusions})
+        return cls(**state | {"codebook": codebook})
 
 
 def mark(document: Document) -> str:

@@ -54,7 +54,7 @@ class Training:
 
     @property
     def labels(self) -> Sequence[str]:
-        """Sorted, which is the order of a model's columns."""
+        """Sorted, unless they have an order of their own. A model's columns follow them."""
         return self.task.labels
 
     @property
@@ -84,7 +84,9 @@ def gather(
 
     Labels of the target come with their texts. `is_sample` says that `texts` is a sample already.
     """
-    method, book = TABLE[settings.method], codebook or Codebook()
+    method, book = TABLE[settings.method], (codebook or Codebook()).with_exclusions_apart()
+    if book.scale == "tags":
+        settings = replace(settings, multi_label=True)
     target: Reservoir[Document] = Reservoir(method.target, CHARACTERS)
 
     def add_to_target(document: Document) -> None:
@@ -94,7 +96,7 @@ def gather(
     examples, of_target = LabelledSet(settings, book, add_to_target), list[Label]()
 
     def stream() -> Iterator[Document]:
-        for position, label in enumerate(x for x in labels if not x.blind):
+        for position, label in enumerate(x for x in chain(labels, _quoted(book)) if not x.blind):
             if label.of_target and label.author.kind != "model":
                 of_target.append(label)
                 examples.notice_tags(label)
@@ -161,6 +163,12 @@ def _with_labels(document: Document, labels: Sequence[str] | None) -> Document:
     return document if same else replace(document, label=label, labels=held)
 
 
+def _quoted(book: Codebook) -> Iterator[Label]:
+    for name in book.labels:
+        for text in book.examples.get(name, ()):
+            yield Label(Document(text), "", (name,), place="The codebook")
+
+
 def _documents(labels: Sequence[Label]) -> list[Document]:
     return with_languages([_with_labels(label.item, label.value) for label in labels])
 
@@ -171,6 +179,8 @@ def _task(
     """The task, and spelled as it has them, a person's labels of the target and a teacher's."""
     names, tags = examples.vocabulary.names(), examples.are_tags
     labels = sorted(names[key] for key in {*examples.counts, *map(label_key, book.labels)})
+    if book.order:  # a heading with examples has no place in the order
+        labels = [*book.order, *(label for label in labels if label not in book.order)]
     # To a search for one label, a correction with another says only that this one does not fit.
     is_search = len(labels) == 1 and not tags
     vocabulary = Vocabulary(labels, tags=tags, closed=bool(labels) and not is_search)

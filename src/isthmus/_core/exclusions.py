@@ -1,0 +1,41 @@
+"""What a label's description says that the label is not about."""
+
+import re
+
+_VERB = r"(?:include|cover|count|code|use|apply)(?:e?d|s)?(?: (?:for|to))?"
+_SUBJECT = r"(?:(?:note:|but|and|however,?|it|which|this(?: \w+)?) )*"
+# After "that", "who" or "of", these describe the label's own subject.
+_ANYWHERE = (
+    r"(?<!that )(?<!who )(?<!\w which )\b(?:excludes|excl\.|(?:exclusion|exception)s?(?=:))"
+    r"|(?<=\S)(?<!\bof)(?<!\bfor)(?<!\bby) "
+    r"(?:excluding|except(?: for)?|other than|but not|not including|with the exception of"
+    r"|excluye(?:ndo)?|excepto|no incluye|exclui|exceto|não inclui|exclut|sauf|außer|ausgenommen)\b"
+    r"|但?不包[括含]|但?不含"
+)
+# These count only where a later clause starts: "is not pleased" is a description.
+_OPENING = (
+    rf"(?:(?<=[,;.:(—–])|(?<= -)) ?{_SUBJECT}(?:(?:does|do) ?n[o'’]t {_VERB}|exclusion criteria"
+    r"|not(?! only| just| necessarily)(?: about| including| for)?|exclud(?:e[sd]?(?=:)|es?|ing))\b"
+)
+_REST = r"(?:e\.g\.|i\.e\.|[^.。()（）]|\.(?=\w)|[(（][^()（）]*[)）])"
+_EXCLUSION = re.compile(
+    rf"(?:{_OPENING}|\b{_SUBJECT}(?:{_ANYWHERE})|{_ANYWHERE})"
+    rf" ?(?:[:：](?P<list>{_REST}+)|(?P<clause>(?:(?![;；]){_REST})+))"
+    rf"|(?<=[.;(]) ?(?P<subject>[^.;()]{{1,80}}) (?:is|are) (?:excluded|not {_VERB})"
+    r"(?: here)?(?=[.;)]|\Z)",
+    re.IGNORECASE,
+)
+_LEFT_OVER = re.compile(r"[(（] ?[)）]|[ ,;，；:—–-]+(?=[.。;)]|\Z)|(?<=[.。]) ?[.。]|\A[ .;]+")
+
+
+def parted(description: str) -> tuple[str, tuple[str, ...]]:
+    """`Hospitals; excludes schools` is `Hospitals` and the exclusion `schools`."""
+    line = " ".join(description.split())
+    found = [x["list"] or x["clause"] or x["subject"] for x in _EXCLUSION.finditer(line)]
+    if not found:
+        return description, ()
+    rest = _EXCLUSION.sub("", line)
+    for _ in range(2):  # taking out one mark may leave another dangling
+        rest = _LEFT_OVER.sub("", rest)
+    parts = (part.strip() for each in found for part in re.split("[;；]", each))
+    return " ".join(rest.split()), tuple(filter(None, parts))
