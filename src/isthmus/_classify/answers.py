@@ -1,7 +1,7 @@
 """From a model's scores to one Prediction for each document."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -78,6 +78,21 @@ def predictions(
     if not task.corrected:
         return answers
     return [_corrected(task, *pair) for pair in zip(documents, answers, strict=True)]
+
+
+def together(variables: Mapping[str, Prediction]) -> Prediction:
+    """One document's answers. A reason for having none is the whole's if it is every variable's."""
+    first, *_ = answers = list(variables.values())
+    is_shared = first.reason != FITS_NO_LABEL and all(x.reason == first.reason for x in answers)
+    return Prediction(
+        id=first.id,
+        label=None,
+        confidence=None,
+        scores={},
+        lang=first.lang,
+        reason=first.reason if is_shared else None,
+        variables=variables,
+    )
 
 
 def without_words(task: Task, document: Document) -> Prediction:

@@ -1,7 +1,7 @@
 """The public Classifier."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import asdict, replace
 from functools import partial
@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from isthmus._classify import methods
-from isthmus._classify.answers import answer
+from isthmus._classify.answers import answer, together
 from isthmus._classify.cache import Cache
 from isthmus._classify.choices import BUDGET, OWNERS, RULE, TRANSFER, Settings
-from isthmus._classify.documents import UNLABELLED, Documents, as_documents, with_labels
+from isthmus._classify.documents import UNLABELLED, USUAL, Documents, as_documents, with_labels
 from isthmus._classify.model import Fitted, Model
 from isthmus._classify.task import Task
 from isthmus._core.archive import State, read_archive, write_archive
@@ -22,18 +22,18 @@ from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error, log
 from isthmus._core.labels import Label
 from isthmus._core.mapping import batches
-from isthmus._core.records import Document
+from isthmus._core.records import Document, Prediction, variable_columns
 from isthmus._core.version import __version__
 from isthmus._formats import Reader
 from isthmus._formats.labels.reading import read_labels
 from isthmus._formats.outputs.predictions import Predictions, collected
 from isthmus._formats.tables.frames import origin_of
-from isthmus._text.language import main_languages
+from isthmus._text.language import language_of, main_languages
 
 if TYPE_CHECKING:
     from isthmus._classify.training import Training
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _BATCH = 512  # documents scored at once: memory against the cost of a call
 
@@ -75,6 +75,7 @@ class Classifier:
         self._is_format_1 = False  # such a model keeps its form when it is saved again
         self._task = Task("classes", ())
         self._summary: dict[str, Any] = {}
+        self._variables: dict[str, Classifier] = {}  # then it has no model or task of its own
 
     def fit(
         self,
@@ -92,23 +93,27 @@ class Classifier:
         Labels become strings, and a list of them is tags. `codebook` is a file, a data frame, a
         list of labels, or a mapping from label to description. `corrections` are a person's labels
         for some of `unlabelled`: a file, a data frame, documents, or a mapping from id to label.
+        If the codebook has a `variable` column, examples and corrections have a column for each.
         """
         from isthmus._classify.codebooks import as_codebook, examples_or_codebook
         from isthmus._classify.corrections import Corrections
 
         reader = Reader()
-        book, corrected = as_codebook(codebook, reader), Corrections(corrections, reader)
+        book = as_codebook(codebook, reader)
         documents: Iterable[Document]
         if labels is not None:
-            documents = with_labels(as_documents(labelled, UNLABELLED), labels)
+            documents = with_labels(as_documents(labelled, UNLABELLED), labels, book)
         elif book:
-            documents = as_documents(labelled)
+            documents = as_documents(labelled, UNLABELLED if book.variables else USUAL)
         else:
             documents, book = examples_or_codebook(labelled, self._settings.method)
+        variables = list(book.by_variable()) if book else [""]
+        corrected = Corrections(corrections, reader, variables)
         target: Iterable[Document] = as_documents(unlabelled, UNLABELLED)
         if corrected:
             target = list(map(corrected.see, target))
-        given = chain(read_labels(documents, noun="Example"), corrected.found(or_own_text=True))
+        examples = read_labels(documents, variables=variables, noun="Example")
+        given = chain(examples, corrected.found(or_own_text=True))
         vars(self).update(vars(fit(given, target, book, settings=self._settings).classifier))
         return self
 
@@ -121,41 +126,54 @@ class Classifier:
         has its strongest words, with glosses in the labelled language. A document that was
         corrected, with the same id and text, keeps the person's label.
         """
-        model = self._fitted()
-        likely = {*self._summary["labelled_languages"], *self._summary["target_languages"]}
+        columns = columns_of(self, explain=explain)
         answers = [
             prediction
             for batch in batches(as_documents(documents, UNLABELLED), _BATCH)
-            for prediction in answer(
-                model, self._task, likely, batch, allow_none=allow_none, explain=explain
-            )
+            for prediction in self._answer(batch, allow_none=allow_none, explain=explain)
         ]
-        return collected(answers, self._task.columns + ("words",) * explain, origin_of(documents))
+        return collected(answers, columns, origin_of(documents))
+
+    def _answer(self, documents: Sequence[Document], **options: bool) -> list[Prediction]:
+        likely = {*self._summary["labelled_languages"], *self._summary["target_languages"]}
+        if self._model:
+            return answer(self._model, self._task, likely, documents, **options)
+        placed = [replace(x, lang=language_of(x, likely)) for x in documents]
+        each = [part._answer(placed, **options) for part in self._variables.values()]
+        names = list(self._variables)
+        return [together(dict(zip(names, x, strict=True))) for x in zip(*each, strict=True)]
 
     @property
     def labels(self) -> list[str]:
-        """The labels that were learned, sorted."""
-        self._fitted()
-        return list(self._task.labels)
+        """The labels that were learned: sorted, or in the order that the codebook gives them."""
+        return [label for part in parts_of(self).values() for label in part._task.labels]
+
+    @property
+    def variables(self) -> Mapping[str, "Classifier"]:
+        """A classifier for each variable of the codebook, if it has a `variable` column."""
+        return {name: part for name, part in parts_of(self).items() if name}
 
     @property
     def summary(self) -> Mapping[str, Any]:
         """What fitting used and found, as JSON values."""
-        self._fitted()
+        self._check_fitted()
         return deepcopy(self._summary)
 
     def save(self, path: StrPath) -> None:
         """Write the model to one file, whole or not at all."""
-        model, folder = self._fitted(), Path(path).parent
+        self._check_fitted()
+        write_archive(path, "model", FORMAT_VERSION, self._state(Path(path).parent))
+
+    def _state(self, folder: Path) -> State:
         lexicons = [_seen_from(folder, spec) for spec in self._settings.lexicon]
-        state = {
+        return {
             "settings": asdict(replace(self._settings, lexicon=lexicons)),
             "task": self._task.state(),
             "summary": self._summary,
-            "model": model.state(),
+            "model": self._model and self._model.state(),
             "format_1": self._is_format_1,
+            "variables": {name: x._state(folder) for name, x in self._variables.items()},
         }
-        write_archive(path, "model", FORMAT_VERSION, state)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -173,6 +191,8 @@ class Classifier:
         classifier._restore(state["model"])
         classifier._task = Task.from_state(state["task"])
         classifier._summary = state["summary"]
+        variables = state.get("variables", {})
+        classifier._variables = {x: cls._from_state(folder, y) for x, y in variables.items()}
         return classifier
 
     def __getstate__(self) -> State:
@@ -181,17 +201,17 @@ class Classifier:
 
     def __setstate__(self, state: State) -> None:
         vars(self).update(state)
-        if state["_model"] is not None:
-            self._restore(state["_model"])
+        self._restore(state["_model"])
 
-    def _restore(self, model: State) -> None:
+    def _restore(self, model: State | None) -> None:
+        if model is None:
+            return
         model_class = methods.model_class(self._settings.method, format_1=self._is_format_1)
         self._model = model_class.from_state(model)
 
-    def _fitted(self) -> Model:
-        if self._model is None:
+    def _check_fitted(self) -> None:
+        if not self._summary:
             raise Error("This classifier has not learned yet. Call fit, or Classifier.load.")
-        return self._model
 
 
 class Fit(NamedTuple):
@@ -211,10 +231,36 @@ def fit(
     is_sample: bool = False,
 ) -> Fit:
     """Learn from all labels that are neither blind nor the model's own, and adapt to `texts`."""
-    from isthmus._classify.training import gather
+    from isthmus._classify.training import gather, in_languages
 
-    training = gather(settings, labels, texts, codebook, is_sample=is_sample)
-    return Fit(trained(training, methods.fit(training, cache)), {"": training})
+    books = (codebook or Codebook()).by_variable()
+    if len(books) > 1:
+        labels, texts, cache = list(labels), in_languages(list(texts)), cache or Cache()
+    scales = {book.scale for book in books.values()}
+    if settings.multi_label and scales != {"tags"} and scales != {"nominal"}:
+        raise Error("The codebook says which variables are tags. Leave out --multi-label.")
+    trainings = {
+        name: gather(
+            settings, (x for x in labels if x.variable == name), texts, book, is_sample=is_sample
+        )
+        for name, book in books.items()
+    }
+    parts = {name: trained(x, methods.fit(x, cache)) for name, x in trainings.items()}
+    return Fit(parts.get("") or _of_variables(settings, parts), trainings)
+
+
+def _of_variables(settings: Settings, parts: dict[str, Classifier]) -> Classifier:
+    """Its summary has the lists of all variables, the largest of their counts, and each one's."""
+    each = {name: part._summary for name, part in parts.items()}
+    classifier, summaries = Classifier(), list(each.values())
+    summary = summaries[0] | {"kind": "variables", "labels": {}, "variables": each}
+    for key in ("labelled_languages", "target_languages", "bridges", "needs"):
+        summary[key] = list(dict.fromkeys(x for own in summaries for x in own[key]))
+    for key in ("examples", "corrections", "unlabelled", "without_label"):
+        summary[key] = max(own[key] for own in summaries)
+    summary |= {"changed": None, "rounds": [], "fitting_share": None}
+    classifier._settings, classifier._variables, classifier._summary = settings, parts, summary
+    return classifier
 
 
 def trained(training: "Training", fitted: Fitted) -> Classifier:
@@ -238,12 +284,27 @@ def trained(training: "Training", fitted: Fitted) -> Classifier:
     return classifier
 
 
+def parts_of(classifier: Classifier) -> Mapping[str, Classifier]:
+    """A classifier for each variable; under the name "" where there are none."""
+    classifier._check_fitted()
+    return classifier._variables or {"": classifier}
+
+
+def columns_of(classifier: Classifier, *, explain: bool = False) -> tuple[str, ...]:
+    """Those of its answers."""
+    own = {x: y._task.columns + ("words",) * explain for x, y in parts_of(classifier).items()}
+    if "" in own:
+        return own[""]
+    named = (column for name in own for column in variable_columns(name, own[name]).values())
+    return ("id", *named, "lang", "reason")
+
+
 def settings_of(classifier: Classifier) -> Settings:
     return classifier._settings
 
 
 def task_of(classifier: Classifier) -> Task:
-    classifier._fitted()
+    classifier._check_fitted()
     return classifier._task
 
 

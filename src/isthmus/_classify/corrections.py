@@ -1,6 +1,7 @@
 """A person's labels for documents of the target: read them, and find the documents."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any
@@ -30,12 +31,12 @@ class Corrections:
     `given` is what `read_labels` takes, or several files, of which a later overrules an earlier.
     """
 
-    def __init__(self, given: Any, reader: Reader) -> None:
+    def __init__(self, given: Any, reader: Reader, variables: Sequence[str] = ("",)) -> None:
         are_files = isinstance(given, list | tuple) and all(map(_is_path, given))
         sources = given if are_files else [] if given is None else [given]
         self._columns = replace(reader.columns, optional=True, labelled=True)
         reader = replace(reader, columns=self._columns)
-        self._sheets = [list(map(_Row, _filled(source, reader))) for source in sources]
+        self._sheets = [list(map(_Row, _filled(source, reader, variables))) for source in sources]
         self._by_id: defaultdict[str | None, list[_Row]] = defaultdict(list)
         self._by_text: defaultdict[str, list[_Row]] = defaultdict(list)
         for row in (row for sheet in self._sheets for row in sheet):
@@ -129,12 +130,19 @@ def _check_agreement(first: Label, second: Label) -> None:
         )
 
 
-def _filled(source: Any, reader: Reader) -> list[Label]:
+def _filled(source: Any, reader: Reader, variables: Sequence[str]) -> list[Label]:
     """The labels that may teach: those that are not the model's own, nor given blind."""
     is_file = _is_path(source)
     name = str(source) if is_file else "the corrections"
     rows = list(
-        read_labels(source, reader, null_is_none=is_file, of_target=True, noun="Correction")
+        read_labels(
+            source,
+            reader,
+            variables=variables,
+            null_is_none=is_file,
+            of_target=True,
+            noun="Correction",
+        )
     )
     if not rows and is_file:
         log.warning(f"{name} holds no corrections.")

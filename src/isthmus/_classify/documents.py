@@ -6,6 +6,7 @@ from itertools import count
 from os import PathLike
 from typing import Any
 
+from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error
 from isthmus._core.records import Document
 from isthmus._formats.entries import Row
@@ -35,16 +36,24 @@ def as_documents(items: Documents, columns: Columns = USUAL) -> Iterator[Documen
     return map(_as_document, items)
 
 
-def with_labels(documents: Iterable[Document], labels: Any) -> list[Document]:
-    """`labels` has a label or a list of tags for each, or is a frame with a 0/1 column a tag."""
-    held = list(documents)
-    if (rows := frame_rows(labels)) is not None:
+def with_labels(
+    documents: Iterable[Document], labels: Any, book: Codebook | None
+) -> list[Document]:
+    """`labels` has a label or a list of tags for each, or is a frame with a 0/1 column a tag.
+
+    For a codebook's variables, it is a frame or rows with a column for each.
+    """
+    held, rows = list(documents), frame_rows(labels)
+    if rows is not None and not (book and book.variables):
         given = [_ticked(row, id) for row, id in zip(rows, _ids(labels), strict=False)]
     else:
-        given = series_values(labels) or list(labels)
+        given = list(rows or series_values(labels) or labels)
     if len(held) != len(given):
         raise Error(f"There are {len(held)} texts and {len(given)} labels. Give one label a text.")
-    return [replace(x, by=None, **labelling(y)) for x, y in zip(held, given, strict=True)]
+    return [
+        replace(x, by=None, **{"fields": y} if isinstance(y, Mapping) else labelling(y))
+        for x, y in zip(held, given, strict=True)
+    ]
 
 
 def _ids(frame: Any) -> Iterator[str]:

@@ -147,13 +147,15 @@ def gather(
     )
 
 
+def in_languages(documents: Sequence[Document]) -> list[Document]:
+    """Each with `lang` set to its code, or to None."""
+    pairs = zip(documents, languages_of(documents), strict=True)
+    return [x if x.lang == lang else replace(x, lang=lang) for x, lang in pairs]
+
+
 def with_languages(documents: Sequence[Document]) -> list[Document]:
-    """Those that are in some language, with `lang` set to its code."""
-    return [
-        document if document.lang == lang else replace(document, lang=lang)
-        for document, lang in zip(documents, languages_of(documents), strict=True)
-        if lang
-    ]
+    """Those that are in some language."""
+    return [document for document in in_languages(documents) if document.lang]
 
 
 def _with_labels(document: Document, labels: Sequence[str] | None) -> Document:

@@ -1,7 +1,7 @@
 """What goes into a classifier, and what comes out."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
@@ -62,7 +62,8 @@ class Prediction:
     `label` is None and `reason` says why. `words` holds, when asked for, the words that argued
     most for the label, each a mapping with "word", "gloss" and "weight". `labels` holds the tags
     of a multi-label classifier, `parent` the label's parent in a codebook, and `by` is "person" or
-    "model" where there were corrections.
+    "model" where there were corrections. With a codebook of several variables, `label` is None, and
+    `variables` has a Prediction for each.
     """
 
     id: str | None
@@ -75,13 +76,16 @@ class Prediction:
     labels: tuple[str, ...] | None = None
     parent: str | None = None
     by: str | None = None
+    variables: "Mapping[str, Prediction] | None" = None
 
 
-def prediction_row(prediction: Prediction, *, parents: bool = False) -> dict[str, Any]:
+def prediction_row(prediction: Prediction, columns: Collection[str] = ()) -> dict[str, Any]:
     """The form in which files and the service give an answer.
 
-    With `parents`, the codebook has some, so even a label without one gets the column.
+    A label without a parent has that column only if it is among `columns`.
     """
+    if prediction.variables is not None:
+        return _variables_row(prediction, prediction.variables, columns)
     row: dict[str, Any] = {
         "id": prediction.id,
         "label": prediction.label,
@@ -91,7 +95,7 @@ def prediction_row(prediction: Prediction, *, parents: bool = False) -> dict[str
     }
     if prediction.labels is not None:
         row["labels"] = list(prediction.labels)
-    if parents or prediction.parent is not None:
+    if "parent" in columns or prediction.parent is not None:
         row["parent"] = prediction.parent
     if prediction.by is not None:
         row["by"] = prediction.by
@@ -100,3 +104,27 @@ def prediction_row(prediction: Prediction, *, parents: bool = False) -> dict[str
     if prediction.words is not None:
         row["words"] = list(prediction.words)
     return row
+
+
+def variable_columns(name: str, columns: Collection[str]) -> dict[str, str]:
+    """Where a variable has each of an answer's `columns`: `tone`, `tone.confidence` and so on.
+
+    `answer` repeats what the model said, so that a person's change to the first shows.
+    """
+    own = "labels" if "labels" in columns else "label"
+    others = [column for column in (*columns, "answer") if column not in (own, "id", "lang")]
+    return {own: name} | {column: f"{name}.{column}" for column in others}
+
+
+def _variables_row(
+    whole: Prediction, variables: Mapping[str, Prediction], columns: Collection[str]
+) -> dict[str, Any]:
+    row: dict[str, Any] = {"id": whole.id}
+    for name, prediction in variables.items():
+        own = prediction_row(prediction, ["parent"] * (f"{name}.parent" in columns))
+        if whole.reason:
+            del own["reason"]
+        places = variable_columns(name, own)
+        own["answer"] = None if prediction.by == "person" else own.get("labels", own["label"])
+        row |= {place: own[column] for column, place in places.items()}
+    return row | {"lang": whole.lang} | ({"reason": whole.reason} if whole.reason else {})

@@ -1,7 +1,7 @@
 """Every row is accounted for, and can be given back with its answer beside it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,7 +22,7 @@ _SHOWN = 5  # places named in a summary; the output has them all
 class Tally:
     """What was read, what was left unanswered and what was unreadable, and where.
 
-    `labels` counts each tag of a document that has several.
+    `labels` counts each tag of a document that has several. Each of `variables` has its own.
     """
 
     read: int = 0
@@ -31,8 +31,11 @@ class Tally:
     labels: Counter[str] = field(default_factory=Counter)
     reasons: Counter[str] = field(default_factory=Counter)
     unanswered_ids: dict[str, list[str]] = field(default_factory=dict)
+    variables: dict[str, "Tally"] = field(default_factory=dict)
 
     def add(self, document: Document, answer: Prediction | None = None) -> None:
+        for name, own in (answer.variables or {}).items() if answer else ():
+            self.variables.setdefault(name, Tally()).add(document, own)
         if document.problem:
             self.unreadable += 1
             self.problems = [*self.problems, document.problem][:_SHOWN]
@@ -42,7 +45,7 @@ class Tally:
             self.labels.update(answer.labels)
         elif answer and answer.label is not None:
             self.labels[answer.label] += 1
-        elif answer:
+        elif answer and (answer.reason or not answer.variables):
             self._unanswered(answer.reason or "no answer", 1, [str(document.id)])
 
     @property
@@ -60,13 +63,18 @@ class Tally:
         self.labels.update(later.labels)
         for reason, count in later.reasons.items():
             self._unanswered(reason, count, later.unanswered_ids[reason])
+        for name, own in later.variables.items():
+            self.variables.setdefault(name, Tally()).merge(own)
 
     def state(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__slots__}
+        variables = {name: own.state() for name, own in self.variables.items()}
+        return {name: getattr(self, name) for name in self.__slots__} | {"variables": variables}
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "Tally":
-        return cls(**{**state, **{name: Counter(state[name]) for name in ("labels", "reasons")}})
+        built: dict[str, Any] = {name: Counter(state[name]) for name in ("labels", "reasons")}
+        built["variables"] = {x: cls.from_state(y) for x, y in state.get("variables", {}).items()}
+        return cls(**{**state, **built})
 
     def _unanswered(self, reason: str, count: int, ids: list[str]) -> None:
         self.reasons[reason] += count
@@ -87,7 +95,7 @@ class Tally:
     def report(self, noun: str = "document") -> None:
         """Log the counts, and the first places of each kind of trouble."""
         parts = [f"Read {self.read:,} {noun}{'' if self.read == 1 else 's'}"]
-        if self.labels or self.reasons:
+        if self.labels or self.reasons or self.variables:
             parts.append(f"{self.labelled:,} labelled")
             parts += [f"{self.misfits:,} fitting no label"] * bool(self.misfits)
             parts.append(f"{self.reasons.total() - self.misfits:,} unanswered")
@@ -104,20 +112,25 @@ class Tally:
 
 
 def answer_row(
-    document: Document, answer: Prediction, *, keep_columns: bool = False, parents: bool = False
+    document: Document,
+    answer: Prediction,
+    *,
+    keep_columns: bool = False,
+    columns: Sequence[str] = (),
 ) -> Row:
-    row = prediction_row(answer, parents=parents)
+    row = prediction_row(answer, columns)
     return with_columns(document.fields, row, _RESERVED) if keep_columns else row
 
 
 def with_columns(fields: Mapping[str, Any], row: Row, reserved: Iterable[str] = ()) -> Row:
     """The input's columns, then `row`. An input's `label` becomes `input_label`, and so on."""
-    taken = {*row, *reserved}
+    taken = set(map(column_key, (*row, *reserved)))
+    spread = {"scores", *(name.partition(".")[0] for name in (*row, *reserved) if "." in name)}
     kept = {}
     for name, value in fields.items():
         if column_key(name) == "id" and as_text(value).strip() in (row.get("id"), ""):
             name = "id"
-        elif column_key(name) in taken or name.partition(".")[0] == "scores":
+        elif column_key(name) in taken or name.partition(".")[0] in spread:
             while (name := f"input_{name}") in fields:
                 pass
         kept[name] = value

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from isthmus._classify.task import Task
+from isthmus._classify.classifier import Classifier, parts_of, task_of
 from isthmus._core.errors import log
 from isthmus._formats import Tally
 from isthmus._parallel.labelling import Options
@@ -24,11 +24,12 @@ class Delivery:
         return self.take(labelling) if self.take else labelling.save(self.output)
 
 
-def log_answers(tally: Tally, task: Task) -> None:
+def log_answers(tally: Tally, classifier: Classifier) -> None:
     tally.report()
-    total = tally.labelled if task.kind == "classes" else tally.labelled + tally.misfits
-    if total:
-        ranked = sorted(task.labels, key=lambda label: -tally.labels[label])
-        title = {"classes": "Class shares", "tags": "Tag shares", "one": "Share that fits"}
-        shares = ", ".join(f"{label} {tally.labels[label] / total:.0%}" for label in ranked)
-        log.info(f"{title[task.kind]}: {shares}")
+    for variable, part in parts_of(classifier).items():
+        task, own = task_of(part), tally.variables.get(variable, tally)
+        if total := own.labelled if task.kind == "classes" else own.labelled + own.misfits:
+            ranked = task.codebook.order or sorted(task.labels, key=lambda x: -own.labels[x])
+            title = {"classes": "Class shares", "tags": "Tag shares", "one": "Share that fits"}
+            shares = ", ".join(f"{label} {own.labels[label] / total:.0%}" for label in ranked)
+            log.info(f"{title[task.kind]}{variable and f' of {variable}'}: {shares}")

@@ -6,8 +6,7 @@ from inspect import signature
 from typing import Any
 
 from isthmus._classify.choices import BUDGET, RULE, TRANSFER
-from isthmus._classify.classifier import Classifier, settings_of
-from isthmus._classify.corrections import Corrections
+from isthmus._classify.classifier import Classifier, parts_of, settings_of
 from isthmus._classify.documents import Documents
 from isthmus._classify.training import Training
 from isthmus._core.atomic import StrPath
@@ -19,7 +18,7 @@ from isthmus._formats.entries import Row
 from isthmus._formats.outputs.predictions import Predictions, collected, from_row
 from isthmus._formats.tables.frames import origin_of
 from isthmus._jobs.answers import Delivery, log_answers
-from isthmus._jobs.fitting import Source, fit_sources, paths_in
+from isthmus._jobs.fitting import Source, codebook_of_run, fit_sources, paths_in
 from isthmus._parallel.destinations import check_destination, check_side_outputs, is_folder
 from isthmus._parallel.labelling import Labeller, Options
 from isthmus._parallel.runs import LabellingPass, workers
@@ -126,29 +125,22 @@ def run_classification(
         raise Error("--sample is for the report: add --report, or give the sheet to evaluate.")
     check_destination(output, inputs, target.files, *settings.lexicon)
     check_side_outputs(output, (save, report), inputs, *settings.lexicon)
-    corrected = Corrections(corrections, reader)
-    sheet = None
-    if sample is not None:
-        from isthmus._jobs.checking import CheckedSample
-
-        sheet = CheckedSample(sample)
 
     with (
         workers(deliver.jobs, deliver.scheduler) as pool,
         labelled.rereadable() as labelled,
         target.rereadable() as target,
     ):
+        book, examples = codebook_of_run(codebook, labelled, reader, settings.method)
+        sheet = None
+        if sample is not None:
+            from isthmus._jobs.checking import CheckedSample
+
+            sheet = CheckedSample(sample)
         with mapped_by(pool.map):
             (classifier, trainings), drawn = fit_sources(
-                settings,
-                reader,
-                labelled,
-                target,
-                codebook,
-                corrected,
-                sheet.see if sheet else None,
+                settings, reader, examples, target, book, corrections, sheet.see if sheet else None
             )
-            training = trainings[""]
         if save:  # now, so that a long run that is cut short keeps its model
             classifier.save(save)
         labeller, known = (
@@ -156,8 +148,11 @@ def run_classification(
             drawn.documents if drawn.whole else None,
         )
         tally = deliver(LabellingPass(labeller, reader.unlabelled(), target.files, pool, known))
-    _log_fit(training, classifier.summary)
-    log_answers(tally, training.task)
+    parts = parts_of(classifier)
+    for variable, part in parts.items():
+        _log_fit(variable, trainings[variable], part.summary)
+    _log_bridges(classifier.summary)
+    log_answers(tally, classifier)
     if save:
         needs = " and ".join(classifier.summary["needs"])
         log.info(f"Saved {save}. " + (f"It needs the {needs}." if needs else "It stands alone."))
@@ -165,12 +160,21 @@ def run_classification(
         from isthmus._reports.classification import Classification, write_classification_report
 
         allow_none = deliver.options.allow_none
-        checked = sheet.score(classifier, drawn.documents, allow_none=allow_none) if sheet else None
         options = {"allow_none": allow_none} | {name: x for name, x in reading.items() if x}
-        shown = Classification(
-            classifier, training.labelled, drawn.documents, tally, sources, options, checked
+        runs = (
+            Classification(
+                part,
+                trainings[variable].labelled,
+                drawn.documents,
+                tally.variables.get(variable, tally),
+                sources,
+                options,
+                sheet.score(part, drawn.documents, allow_none=allow_none) if sheet else None,
+                variable=variable,
+            )
+            for variable, part in parts.items()
         )
-        write_classification_report(report, shown)
+        write_classification_report(report, *runs)
         log.info(f"Wrote {report}.")
 
 
@@ -178,7 +182,7 @@ def _name(path: StrPath | None) -> str | None:
     return None if path is None else os.fspath(path)
 
 
-def _log_fit(training: Training, summary: Mapping[str, Any]) -> None:
+def _log_fit(variable: str, training: Training, summary: Mapping[str, Any]) -> None:
     languages = ", ".join(summary["labelled_languages"])
     parts = [f"{training.examples:,} labelled documents ({languages})"] * bool(training.examples)
     if training.task.has_codebook:
@@ -188,10 +192,7 @@ def _log_fit(training: Training, summary: Mapping[str, Any]) -> None:
     learned = f"{', '.join(parts)} and {summary['unlabelled']:,} unlabelled"
     if training.without_label:
         learned += f", {training.without_label:,} of them rows of TRAIN with no label"
-    log.info(f"Method {summary['method']} learned from {learned}.")
-    log.info(f"Bridges: {', '.join(summary['bridges']) or 'none needed'}.")
-    for lang, share in summary["coverage"].items():
-        log.info(f"The lexicon covered {share:.0%} of the words in {lang}.")
+    log.info(f"Method {summary['method']} learned {variable and f'{variable} '}from {learned}.")
     if summary["changed"] is not None:
         log.info(f"Answers changed by adaptation: {summary['changed']:,}.")
     if training.kind == "one":
@@ -199,3 +200,9 @@ def _log_fit(training: Training, summary: Mapping[str, Any]) -> None:
             f"The only label is {training.labels[0]!r}, so each answer is that label or null. "
             "To choose between labels, add examples of a second label."
         )
+
+
+def _log_bridges(summary: Mapping[str, Any]) -> None:
+    log.info(f"Bridges: {', '.join(summary['bridges']) or 'none needed'}.")
+    for lang, share in summary["coverage"].items():
+        log.info(f"The lexicon covered {share:.0%} of the words in {lang}.")

@@ -63,19 +63,30 @@ class Source:
             yield replace(self, files=files)
 
 
+def codebook_of_run(
+    given: Any, train: Source, reader: Reader, method: str
+) -> tuple[Codebook, Source | None]:
+    """The codebook, which `train` itself may be, and the examples if it is not."""
+    if book := as_codebook(given, reader):
+        return book, train
+    book = _codebook_in(train, reader, method)
+    return (book, None) if book else (Codebook(), train)
+
+
 def fit_sources(
     settings: Settings,
     reader: Reader,
-    train: Source,
+    train: Source | None,
     target: Source,
-    codebook: Any,
-    corrections: Corrections,
+    book: Codebook,
+    corrected: Any,
     watch: Callable[[Document], None] | None,
 ) -> tuple[Fit, Sample]:
     """`watch` is shown each document of the target, which is read once for all purposes."""
-    book = as_codebook(codebook, reader)
-    alone = None if book else _codebook_in(train, reader, settings.method)
-    examples = iter(() if alone else _examples(train, reader))
+    variables = list(book.by_variable())
+    corrections = Corrections(corrected, reader, variables)
+    own = reader.unlabelled() if book.variables else reader
+    examples = iter(_examples(train, own) if train else ())
     head = list(islice(examples, _HEAD))
 
     def see(document: Document) -> Document:
@@ -94,13 +105,14 @@ def fit_sources(
             list(map(see, as_documents(target.held, reader.unlabelled().columns))), True
         )
     _check_target(sample, target)
-    named = replace(reader.columns, label=()) if alone else reader.columns
+    named = reader.columns if train else replace(reader.columns, label=())
     named.check_named(each.fields for each in [*head, *sample.documents])
     ticked = set(reader.columns.label) if len(reader.columns.label) > 1 else set()
+    labels = read_labels(chain(head, examples), reader, variables=variables, noun="Example")
     found = fit(
-        chain(read_labels(chain(head, examples), noun="Example"), corrections.found()),
+        chain(labels, corrections.found()),
         sample.documents,
-        book or alone,
+        book,
         settings=replace(settings, multi_label=True) if ticked else settings,
         is_sample=not sample.whole,
     )

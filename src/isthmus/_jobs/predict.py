@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from isthmus._classify.classifier import Classifier, task_of
+from isthmus._classify.classifier import Classifier
 from isthmus._formats import Reader, find_files
 from isthmus._jobs.answers import Delivery, log_answers
 from isthmus._parallel.destinations import check_destination
@@ -22,4 +22,4 @@ def predict(
     labeller = Labeller(classifier, deliver.options, Path(model))
     with workers(deliver.jobs, deliver.scheduler) as pool:
         tally = deliver(LabellingPass(labeller, reader, files, pool))
-    log_answers(tally, task_of(classifier))
+    log_answers(tally, classifier)

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from isthmus._classify.classifier import Classifier, task_of
+from isthmus._classify.classifier import Classifier, columns_of
 from isthmus._core.atomic import temporary_writes
 from isthmus._core.records import Document
 from isthmus._formats import Tally, answer_row
@@ -42,10 +42,10 @@ class Labeller:
         predictions = self.classifier.predict(
             documents, allow_none=options.allow_none, explain=options.explain
         )
-        parents = "parent" in self.columns
+        columns = self.columns
         for document, prediction in zip(documents, predictions, strict=True):
             row = answer_row(
-                document, prediction, keep_columns=options.keep_columns, parents=parents
+                document, prediction, keep_columns=options.keep_columns, columns=columns
             )
             answers.rows.append(row | {"text": document.text} if options.with_text else row)
             answers.tally.add(document, prediction)
@@ -53,7 +53,7 @@ class Labeller:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return task_of(self.classifier).columns + ("words",) * self.options.explain
+        return columns_of(self.classifier, explain=self.options.explain)
 
     @cached_property
     def model_bytes(self) -> bytes:

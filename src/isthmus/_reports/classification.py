@@ -14,13 +14,14 @@ from isthmus._core.atomic import StrPath
 from isthmus._core.progress import step
 from isthmus._core.records import Document, Prediction
 from isthmus._core.sampling import shuffle_key
+from isthmus._core.wording import joined
 from isthmus._formats import Tally
 from isthmus._models.encoders import lookup
 from isthmus._models.lexicons.sources import DICTIONARY, open_lexicon
 from isthmus._reports import codebook, evidence, overview
 from isthmus._reports.citation import Checked, methods_paragraph
 from isthmus._reports.drift import drift
-from isthmus._reports.page import Html, note, write_page
+from isthmus._reports.page import Html, note, paragraph, tag, write_page
 from isthmus._reports.signature import signature
 from isthmus._reports.vocabulary import Collection, Translator
 
@@ -46,12 +47,22 @@ class Classification:
     checked: Checked | None = None
     answers: Sequence[Prediction] | None = None
     are_files: bool = True
+    variable: str = ""
 
 
-def write_classification_report(path: StrPath, run: Classification) -> None:
+def write_classification_report(path: StrPath, *runs: Classification) -> None:
+    """There is a run for each variable."""
     with step("Writing the report"):
-        lead = overview.lead(run.classifier.summary, task_of(run.classifier))
-        write_page(path, "Classification report", lead, *_blocks(run))
+        leads = [overview.lead(x.classifier.summary, task_of(x.classifier)) for x in runs]
+        if not runs[0].variable:
+            write_page(path, "Classification report", leads[0], *_blocks(runs[0]))
+            return
+        parts = (
+            tag("article", tag("h1", f"Variable: {x.variable}"), paragraph(lead), *_blocks(x))
+            for x, lead in zip(runs, leads, strict=True)
+        )
+        names = joined([run.variable for run in runs])
+        write_page(path, "Classification report", f"Each document was coded for {names}.", *parts)
 
 
 def _blocks(run: Classification) -> list[Html | None]:

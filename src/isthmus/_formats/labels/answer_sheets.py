@@ -1,4 +1,4 @@
-"""Telling a model's answers from a person's labels, in files that Isthmus wrote."""
+"""Who gave each label of a sheet, and which of its columns belong to a variable."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,6 +14,7 @@ VOUCH = (
 )
 
 _ANSWERS = {"label", "labels", "aspect"}
+_OF_ONE = ("label", "labels", "confidence", "scores", "parent", "words", "answer")
 
 
 def author_of(item: Document) -> Author:
@@ -30,22 +31,70 @@ def _cell(row: Mapping[str, Any], key: str) -> str:
     return next((as_text(row[x]).strip() for x in row if column_key(str(x)) == key), "")
 
 
+def variables_in(row: Mapping[str, Any]) -> list[str]:
+    """Those that a row of answers has."""
+    names = (
+        str(name).removesuffix(".confidence") for name in row if str(name).endswith(".confidence")
+    )
+    return [name for name in names if name in row and not name.startswith("input_")]
+
+
+def variable_column(row: Mapping[str, Any], variable: str) -> str | None:
+    if variable in row:
+        return variable
+    return next((name for name in row if column_key(str(name)) == column_key(variable)), None)
+
+
+def of_variable(row: Mapping[str, Any], variable: str) -> dict[str, Any]:
+    """The row as it would be if this were the only variable, with `label`, `scores` and so on."""
+    name = variable_column(row, variable) or variable
+    prefix, cell = f"{name}.", row.get(name, "")
+    own = {key.removeprefix(prefix): row[key] for key in map(str, row) if key.startswith(prefix)}
+    if own.get("reason") in ("", None):  # that of the whole row then holds
+        own.pop("reason", None)
+    if _stated(own) is None and _stated(row):
+        own["by"] = row["by"]
+    if "label" in own:  # the strongest of several tags
+        tags = _tags(cell)
+        is_blanked = not tags and cell != [] and _tags(own.get("answer"))
+        own |= {"label": ""} if is_blanked else {"label": next(iter(tags), None), "labels": [*tags]}
+    else:
+        own = {"label": cell} | own
+    others = {
+        key: value
+        for key, value in row.items()
+        if key not in (name, *_OF_ONE) and not str(key).startswith((prefix, "scores."))
+    }
+    return others | own | {"variable": variable}
+
+
 def labelled_by(row: Mapping[str, Any], columns: Sequence[str]) -> str | None:
     """Who gave the label in `columns`, or None if the row does not tell."""
-    if ("by" not in row and "confidence" not in row) or _ANSWERS.isdisjoint(columns):
+    if _ANSWERS.isdisjoint(columns):
         return None
-    if (stated := label_key(as_text(row.get("by")))) in ("person", "teacher"):
+    if stated := _stated(row):
         return stated
-    return "model" if by_machine(row) else None
+    if "variable" in row and "answer" in row:
+        said = (_tags(row.get("labels", row.get("label"))), _tags(row["answer"]))
+        return "model" if {*map(label_key, said[0])} == {*map(label_key, said[1])} else None
+    return "model" if ("by" in row or "confidence" in row) and _is_unchanged(row) else None
 
 
-def by_machine(row: Mapping[str, Any]) -> bool:
-    """Whether the row is an answer of Isthmus that nobody has changed or vouched for.
+def _stated(row: Mapping[str, Any]) -> str | None:
+    """`by` may still say "model" where a person has changed the label."""
+    by = label_key(as_text(row.get("by")))
+    return by if by in ("person", "teacher") else None
 
-    A label that is no longer the one with the row's confidence was changed by a person.
-    """
-    if _vouched_for(row):
-        return False
+
+def _tags(cell: Any) -> tuple[str, ...]:
+    tags = as_tags(cell)
+    return (
+        tags if tags is not None else tuple(filter(None, map(str.strip, as_text(cell).split(";"))))
+    )
+
+
+def _is_unchanged(row: Mapping[str, Any]) -> bool:
+    """In the form of 1.0 and 1.1, the model's answer is the label that has the confidence."""
     if not (scores := {label_key(name): x for name, x in scores_in(row).items()}):
         return label_key(as_text(row.get("by"))) == "model"
     if not (label := label_key(_strongest(row))):
@@ -54,15 +103,10 @@ def by_machine(row: Mapping[str, Any]) -> bool:
     return confidence is not None and abs(scores.get(label, -1) - confidence) < 1e-6
 
 
-def _vouched_for(row: Mapping[str, Any]) -> bool:
-    return label_key(as_text(row.get("by"))) == "person"
-
-
 def _strongest(row: Mapping[str, Any]) -> str:
     if "labels" not in row:
         return as_text(row.get("label", row.get("aspect")))
-    tags = as_tags(row["labels"])
-    return next(iter(as_text(row["labels"]).split(";") if tags is None else tags), "")
+    return next(iter(_tags(row["labels"])), "")
 
 
 def scores_in(row: Mapping[str, Any]) -> dict[str, float]:

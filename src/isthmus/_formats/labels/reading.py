@@ -6,14 +6,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from isthmus._core.errors import Error
-from isthmus._core.labels import Label
+from isthmus._core.errors import Error, some
+from isthmus._core.labels import Label, label_key
 from isthmus._core.records import Document
 from isthmus._formats.files import find_files
-from isthmus._formats.labels.answer_sheets import author_of, is_blind
+from isthmus._formats.labels.answer_sheets import (
+    author_of,
+    is_blind,
+    of_variable,
+    variable_column,
+    variables_in,
+)
 from isthmus._formats.labels.tags import NotATick, labelling
 from isthmus._formats.reading import Reader, row_document
-from isthmus._formats.tables.columns import Columns, NoColumn, find_column
+from isthmus._formats.tables.columns import Columns, NoColumn, as_text, find_column
 from isthmus._formats.tables.frames import frame_rows, origin_of, series_values
 from isthmus._formats.tables.nesting import field, has_field
 
@@ -38,26 +44,62 @@ def read_labels(
     that was handed out to be filled. `noun` is what messages call an item that is in no file.
     """
     reader = reader or Reader()
-    columns, names, has_labels = reader.columns, dict[str, None](), False
-    for place, item, has_nulls in _placed(source, reader, noun):
-        if isinstance(item, Mapping):
-            names |= dict.fromkeys(item)
+    names, has_labels = dict[str, None](), False
+    for place, given, has_nulls in _placed(source, reader, noun):
+        if isinstance(given, Mapping) or any(variables):
+            names |= dict.fromkeys(
+                given if isinstance(given, Mapping) else given.fields or ["label"]
+            )
+        nulls = null_is_none and has_nulls
+        for variable in variables:
             try:
-                item, found = _document(item, columns, null_is_none and has_nulls)
+                item, found = _item(given, reader.columns, variable, len(variables) == 1, nulls)
             except (NoColumn, NotATick) as error:
                 raise type(error)(f"{place}: {str(error).removesuffix('.')}.") from error
             has_labels |= found
-        value = item.labels if item.label is None or item.labels else (item.label,)
-        author, is_hidden = author_of(item), blind or is_blind(item.fields)
-        for variable in variables:
-            yield Label(item, variable, value, author, is_hidden, of_target, place)
+            if item is None:
+                continue
+            value = item.labels if item.label is None or item.labels else (item.label,)
+            is_hidden = blind or is_blind(item.fields)
+            yield Label(item, variable, value, author_of(item), is_hidden, of_target, place)
     if names and not has_labels:
-        name = source if isinstance(source, str | PathLike) else "The table"
-        wanted = f"column {columns.label[0]!r}" if columns.label else "label column"
+        name = source if isinstance(source, str | PathLike) else f"The table of {noun.lower()}s"
+        wanted = " or ".join(map(repr, reader.columns.label[:1] or filter(None, variables)))
         raise NoColumn(
-            f"{name} has no {wanted}, only {', '.join(map(repr, names))}. "
-            "Name the right one with --label-column."
+            f"{name} has no {f'column {wanted}' if wanted else 'label column'}, only "
+            f"{some(list(map(repr, names)), 30)}. "
+            + (
+                "Give each variable a column of its name."
+                if any(variables)
+                else "Name the right one with --label-column."
+            )
         )
+
+
+def _item(
+    given: Document | Mapping[str, Any], columns: Columns, variable: str, alone: bool, nulls: bool
+) -> tuple[Document | None, bool]:
+    """The item with this variable's label, and whether the row has a place for one.
+
+    That is the variable's own column, or the label column if the row's `variable` names it or
+    there is no other. A row that is about other variables gives no item.
+    """
+    row = given if isinstance(given, Mapping) else given.fields
+    if not variable:
+        return (given, True) if isinstance(given, Document) else _document(row, columns, nulls)
+    if variable_column(row, variable) and not (alone and columns.label):
+        row, columns = of_variable(row, variable), replace(columns, label=())
+    elif named := variable_column(row, "variable"):
+        if label_key(as_text(row[named])) != label_key(variable):
+            return None, False
+    elif not alone or variables_in(row):
+        return None, False
+    elif isinstance(given, Document) and (given.label or given.labels):
+        return given, True
+    item, found = _document(row, columns, nulls)
+    if isinstance(given, Document):
+        item = replace(item, text=given.text, id=given.id, lang=given.lang)
+    return item, found
 
 
 def _placed(source: Any, reader: Reader, noun: str) -> Iterator[_Placed]:

@@ -78,7 +78,7 @@ def _type(spool: Spool, name: str) -> Any:
     arrow, types = library(), spool.types(name)
     if keys := spool.keys(name):
         return arrow.struct([(key, arrow.float64()) for key in keys])
-    if name == "labels" and name in spool.declared:
+    if spool.holds_tags(name):
         return arrow.list_(arrow.string())
     if types and types <= {int, LargeInteger}:
         return arrow.int64()

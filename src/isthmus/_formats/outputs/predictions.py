@@ -1,10 +1,12 @@
 """Answers in memory, and their way into a data frame."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
 from typing import Any
 
 from isthmus._core.records import Prediction, prediction_row
 from isthmus._formats.entries import Row
+from isthmus._formats.labels.answer_sheets import of_variable, variables_in
 from isthmus._formats.tables.frames import Origin, to_frame
 
 
@@ -27,14 +29,17 @@ class Predictions(list[Prediction]):
         names = [name for row in rows for name in row if name not in self._columns[1:]]
         columns: dict[str, list[Any]] = {}
         for name in dict.fromkeys([*names, *self._columns]):
-            if name != "scores":
+            if name not in self._spread():
                 columns[name] = [row.get(name) for row in rows]
                 continue
             for label in dict.fromkeys(label for row in rows for label in row[name]):
-                columns[f"scores.{label}"] = [row[name].get(label) for row in rows]
+                columns[f"{name}.{label}"] = [row[name].get(label) for row in rows]
         index, places = self._origin.labels, _positions(self)
         index = None if index is None or places is None else index[places]
         return to_frame(columns, Origin(library or self._origin.library, index))
+
+    def _spread(self) -> list[str]:
+        return ["scores", *(name for name in self._columns if name.endswith(".scores"))]
 
 
 def collected(
@@ -53,16 +58,23 @@ def rows_of(answers: Predictions) -> Iterator[Row]:
     """As they would be written to a file."""
     if answers._rows is not None and (places := _positions(answers)) is not None:
         return map(answers._rows.__getitem__, places)
-    return (prediction_row(answer, parents="parent" in answers._columns) for answer in answers)
+    return (prediction_row(answer, answers._columns) for answer in answers)
 
 
 def from_row(row: Row) -> Prediction:
     """The reverse of `prediction_row`, whose columns stand after any that were kept."""
+    variables = variables_in(row) if "label" not in row else []
     names = list(row)
-    own = {name: row[name] for name in ("id", *names[names.index("label") :])}
-    for name in own.keys() & {"labels", "words"}:
-        own[name] = tuple(own[name])
-    return Prediction(**own)
+    own = {name: row[name] for name in ("id", *names[names.index([*variables, "label"][0]) :])}
+    if not variables:
+        return _prediction(own)
+    each = {name: _prediction(of_variable(own, name)) for name in variables}
+    return _prediction(own | {"label": None, "confidence": None, "scores": {}, "variables": each})
+
+
+def _prediction(row: Row) -> Prediction:
+    own = {x.name: row[x.name] for x in fields(Prediction) if x.name in row}
+    return Prediction(**own | {name: tuple(own[name]) for name in own.keys() & {"labels", "words"}})
 
 
 def _positions(answers: Predictions) -> list[int] | None:

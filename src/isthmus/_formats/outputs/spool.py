@@ -53,6 +53,11 @@ class Spool:
         """Those of a declared column that holds mappings, such as `scores`."""
         return list(self._keys.get(column, ()))
 
+    def holds_tags(self, column: str) -> bool:
+        """A variable of tags has its strongest in a column such as `topics.label`."""
+        is_variable = f"{column.removesuffix('.answer')}.label" in self.declared
+        return column in self.declared and (column == "labels" or is_variable)
+
     def types(self, column: str) -> frozenset[type]:
         return frozenset(self._types.get(column, ()))
 
@@ -66,9 +71,9 @@ class Spool:
     def _cell(self, value: Any, name: str, key: str) -> Any:
         if not value and isinstance(value, dict | list):
             return None
-        if value and name == "words" and name in self.declared:
+        if value and name.rpartition(".")[2] == "words" and name in self.declared:
             return glossed(value)
-        if isinstance(value, list | tuple) and name == "labels" and name in self.declared:
+        if isinstance(value, list | tuple) and self.holds_tags(name):
             return joined(value)
         return value.get(key) if key and value else value
 
