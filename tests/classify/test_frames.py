@@ -122,7 +122,7 @@ def test_no_heavy_library_is_loaded_before_it_is_needed():
     assert {"numpy", *heavy} & set(loaded.split()) == {"numpy"}
 
 
-@pytest.mark.parametrize("classes", [(10, 9), (True, False), ("a", "A"), (2.5, 1.0)])
+@pytest.mark.parametrize("classes", [(10, 9), (True, False), ("a", "A"), (2.0, 1.0)])
 def test_the_estimator_gives_labels_back_in_their_own_type(settings, classes):
     model = TextClassifier(**settings).fit([*TEXTS, "team"], [*classes * 3, None], ["球队"])
     found = model.predict(["球队", "银行"]).tolist()
@@ -145,3 +145,12 @@ def test_the_default_estimator_can_be_pickled_as_joblib_does(build_encoder):
     encoder = build_encoder(["team goal match", "bank loan stock"])
     model = TextClassifier(encoder=encoder).fit(TEXTS, [1, 0] * 3)
     assert list(pickle.loads(pickle.dumps(model)).predict(TEXTS)) == [1, 0] * 3
+
+
+def test_as_in_scikit_learn_minus_one_is_unlabelled_and_a_measure_is_no_class():
+    texts = ["team goal", "bank loan", "球队 比赛"]
+    for y in ([0, 1, -1], ["sport", "money", -1], [[1, 0], [0, 1], [-1, -1]]):
+        model = TextClassifier().fit(texts, y)
+        assert (len(model.classes_), model.classifier_.summary["without_label"]) == (2, 1)
+    with pytest.raises(ValueError, match="continuous"):
+        TextClassifier().fit(texts, [0.5, 1.5, 2.0])

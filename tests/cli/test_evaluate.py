@@ -1,6 +1,7 @@
 """`evaluate`, and `audit`, whose sheet it reads."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -114,7 +115,9 @@ def test_an_audited_sheet_corrects_the_class_shares(cli, run, sheet):
     assert len({row["id"] for row in rows}) == 100
     assert all(row["text"] == f"=文件 {row['id']}" and row["label"] == "" for row in rows)
 
-    save(sheet, [*({**row, "label": truth[int(row["id"])]} for row in rows[:90]), *rows[90:]])
+    filled = [*({**row, "label": truth[int(row["id"])]} for row in rows[:90]), *rows[90:]]
+    save(f"filled-{sheet}", filled)
+    Path(f"filled-{sheet}").replace(sheet)  # as a spreadsheet program saves it
     found, warnings = scores(cli, out, sheet)
     share = found["labels"][0]
     low, high = share["intervals"]["corrected_share"]

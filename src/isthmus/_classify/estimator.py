@@ -1,6 +1,7 @@
 """The Classifier as a scikit-learn estimator on raw texts."""
 
 from collections.abc import Iterable
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,10 @@ from isthmus._core.errors import Error
 from isthmus._core.labels import label_key, trimmed
 from isthmus._core.records import Document
 from isthmus._formats.tables.frames import frame_rows, is_missing, series_values
+
+
+class _NotClasses(Error, ValueError):
+    """scikit-learn raises a ValueError for such a `y`."""
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
@@ -45,18 +50,19 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Documents, y: Any, unlabelled: Documents = ()) -> Self:
         """Learn from texts `X` with labels `y`, and adapt to `unlabelled`.
 
-        A text whose label is missing is unlabelled too. For tags, `y` has a 0/1 column for each.
+        A text whose label is missing or -1 is unlabelled too. For tags, `y` has a 0/1 column each.
         """
         names, labels = self._read_tags(y) if np.ndim(y) > 1 else self._read_classes(y)
         self._names = _distinct(names)
-        given = [[self._names[column] for column in row] for row in labels]
+        given = [row and [self._names[column] for column in row] for row in labels]
+        known = [row for row in labels if row is not None]
         self.classifier_ = Classifier(**self.get_params(), multi_label=self._are_tags).fit(
             _texts(X),
             _texts(unlabelled),
-            labels=given if self._are_tags else [next(iter(row), None) for row in given],
+            labels=given,
         )
-        counts = np.bincount([column for row in labels for column in row], minlength=len(names))
-        self._prior = counts / (len(labels) if self._are_tags else counts.sum())
+        counts = np.bincount([column for row in known for column in row], minlength=len(names))
+        self._prior = counts / (len(known) if self._are_tags else counts.sum())
         return self
 
     def predict_proba(self, X: Documents) -> Array:
@@ -85,26 +91,36 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_label = True
         return tags
 
-    def _read_classes(self, y: Any) -> tuple[list[str], list[list[int]]]:
+    def _read_classes(self, y: Any) -> tuple[list[str], list[list[int] | None]]:
         """The names of the classes, and each text's number among them, if it has one."""
         labels = series_values(y) or list(y)
-        self._are_tags = False
-        self.classes_ = np.unique([label for label in labels if not is_missing(label)])
+        # NumPy turns -1 into "-1" in an array of names.
+        marks = (-1, "-1") if any(isinstance(x, str) and x[:1].isalpha() for x in labels) else (-1,)
+        labels = [None if is_missing(x) or x in marks else x for x in labels]
+        given = [label for label in labels if label is not None]
+        if any(isinstance(x, Real) and not float(x).is_integer() for x in given):
+            raise _NotClasses(
+                "Unknown label type: continuous. y has to hold classes: cut it into a few first."
+            )
+        self._are_tags, self.classes_ = False, np.unique(given)
         if len(self.classes_) < 2:
-            raise Error("y needs two classes or more. For one label, use isthmus.Classifier.")
+            raise _NotClasses("y needs two classes besides -1. For one label, use Classifier.")
         number = {label: column for column, label in enumerate(self.classes_.tolist())}
-        return list(map(str, number)), [[] if is_missing(x) else [number[x]] for x in labels]
+        return list(map(str, number)), [None if x is None else [number[x]] for x in labels]
 
-    def _read_tags(self, y: Any) -> tuple[list[str], list[list[int]]]:
+    def _read_tags(self, y: Any) -> tuple[list[str], list[list[int] | None]]:
         ticks = y.toarray() if hasattr(y, "toarray") else np.asarray(y)
         if ticks.shape[1] == 1:
             return self._read_classes(ticks[:, 0])
-        if not np.isin(ticks, (0, 1)).all():
+        is_unlabelled = (ticks == -1).all(axis=1)
+        if not np.isin(ticks[~is_unlabelled], (0, 1)).all():
             raise Error("y has several columns, so each is a tag. They may hold only 0 and 1.")
         self._are_tags, self.classes_ = True, np.arange(ticks.shape[1])
         rows = frame_rows(y)
         names: Iterable[Any] = self.classes_ if rows is None else next(rows)
-        return list(map(str, names)), [np.flatnonzero(row).tolist() for row in ticks]
+        return list(map(str, names)), [
+            None if -1 in x else np.flatnonzero(x).tolist() for x in ticks
+        ]
 
 
 def _distinct(names: list[str]) -> list[str]:

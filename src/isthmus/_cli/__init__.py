@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 
+from isthmus._cli.repeats import refuse_repeats
 from isthmus._core.errors import Error
 from isthmus._core.version import __version__
 
@@ -44,6 +45,12 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         return getattr(import_module(f"isthmus._cli.{cmd_name}"), cmd_name)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            refuse_repeats(command, rest, ctx)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
         from isthmus._cli.terminal import messages, redirect_as_utf8

@@ -125,11 +125,9 @@ def show(words: tuple[str, ...], specs: tuple[str, ...], top: int, as_json: bool
 
 
 def _checked(inputs: Sequence[str], output: str) -> list["File"]:
-    from isthmus._core.atomic import check_writable
-    from isthmus._formats import check_not_input, find_files
+    from isthmus._formats import check_replaceable, find_files
 
-    check_writable(output)
-    check_not_input(output, inputs)
+    check_replaceable(output, inputs)
     return find_files(inputs)
 
 

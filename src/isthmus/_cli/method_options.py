@@ -18,6 +18,9 @@ encoder_option = click.option(
     callback=lambda _context, _option, names: names[0] if len(names) == 1 else names or None,
     help='A sentence-transformers name, a folder or "none". Repeat to use several together.',
 )
+one_encoder_option = click.option(
+    "--encoder", metavar="NAME", help='A sentence-transformers name, a folder or "none".'
+)
 
 
 def choice_option(

@@ -27,15 +27,13 @@ def replicate(
     For ling2008, DATA has a folder for each task, with train.jsonl (English), target.jsonl
     (Chinese) and gold.jsonl. For wu2008, it has one for each topic, with en.jsonl and zh.jsonl.
     """
-    from isthmus._core.atomic import check_writable
     from isthmus._core.errors import Error
-    from isthmus._formats import check_not_input
+    from isthmus._formats import check_replaceable
     from isthmus._models.lexicons.sources import open_lexicon
     from isthmus._replications import findings, ling, wu
 
     if report:
-        check_writable(report)
-        check_not_input(report, [*map(str, Path(data).glob("**/*.jsonl"))])
+        check_replaceable(report, [*map(str, Path(data).glob("**/*.jsonl"))])
     opened = open_lexicon(lexicon)
     if not (opened.table("zh", "en") and opened.table("en", "zh")):
         raise Error("The lexicon does not join Chinese and English. Give one that does, or none.")

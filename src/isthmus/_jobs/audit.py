@@ -16,7 +16,6 @@ from isthmus._formats.labels.sheets import (
     BY_DOUBT,
     Answers,
     Table,
-    holds_labels,
     is_path,
     read_answers,
 )
@@ -57,8 +56,6 @@ def audit(
 ) -> int:
     """Write the sheet, and return its length. `reading` has keywords of `read`, for `inputs`."""
     check_output(output, [*[predictions] * is_path(predictions), *inputs])
-    if holds_labels(output):
-        raise Error(f"{output} already holds labels, which would be lost. Name another sheet.")
     documents = read(*inputs, **(reading or {}))
     rows = draw_sheet(predictions, documents, size=size, seed=seed, doubtful=doubtful)
     with writing(output, _DOUBTFUL_COLUMNS if doubtful else _COLUMNS) as write:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from isthmus._core.atomic import StrPath, check_writable
+from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error, log
-from isthmus._formats import check_not_input
+from isthmus._formats import check_replaceable
 from isthmus._formats.labels.sheets import Table, is_path, name_of
 from isthmus._jobs.comparing import GoldOptions, compare
 from isthmus._metrics.evaluation import Evaluation, score
@@ -33,8 +33,7 @@ def evaluate(
     tables = {"Predictions": predictions, "Gold labels": gold}
     files = {role: [name_of(table, role)] for role, table in tables.items() if is_path(table)}
     if report:
-        check_writable(report)
-        check_not_input(report, [name for (name,) in files.values()])
+        check_replaceable(report, [name for (name,) in files.values()])
     comparison, _ = compare(predictions, gold, GoldOptions(id, label, encoding))
     if not comparison.checked.any():
         raise Error(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from isthmus._core.atomic import check_writable
 from isthmus._core.errors import Error
-from isthmus._formats import check_not_input, check_output
+from isthmus._formats import check_output, check_replaceable
 from isthmus._formats.files import STDIN, File
 
 
@@ -48,8 +48,7 @@ def check_side_outputs(
     """A model or a report must not replace an input, the answers, or each other."""
     taken = [Path(output).resolve()] if output else []
     for other in filter(None, others):
-        check_writable(other)
-        check_not_input(other, [*inputs, *filter(_exists, used)])
+        check_replaceable(other, [*inputs, *filter(_exists, used)])
         if Path(other).resolve() in taken:
             raise Error(f"{other} is named for two outputs. Give each a name of its own.")
         taken.append(Path(other).resolve())

@@ -10,6 +10,7 @@ from isthmus._core.atomic import replacing
 from isthmus._core.errors import log
 from isthmus._formats import Reader, with_columns, writing
 from isthmus._formats.entries import Row
+from isthmus._formats.outputs.overwriting import note_written
 from isthmus._parallel.checkpoints import CHECKPOINT_SUFFIX
 from isthmus._parallel.shards import MARKERS, Shard
 
@@ -57,6 +58,7 @@ def merge(
             for shard in shards:
                 with shard.output.open("rb") as part:
                     shutil.copyfileobj(part, stream)
+        note_written(output)
         return
     files = [file for shard in shards for file in shard.files] if kept else []
     with writing(output, columns, kept_from=files) as write:

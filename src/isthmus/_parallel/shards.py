@@ -15,6 +15,7 @@ from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches
 from isthmus._formats import Tally
 from isthmus._formats.files import File
+from isthmus._formats.outputs.overwriting import check_holds_no_labels
 from isthmus._formats.recognition import is_one_document
 from isthmus._parallel.checkpoints import JOURNAL_SUFFIX, Checkpoint, Journal
 from isthmus._parallel.labelling import Answers
@@ -52,6 +53,7 @@ class Shard:
 
     def write(self, start: Checkpoint | None, answers: Iterable[Answers]) -> Tally:
         """`answers` are those of the records after `start`."""
+        check_holds_no_labels(self.output)
         try:
             with (
                 self.journal.completed(start, answers) as (rows, tally),

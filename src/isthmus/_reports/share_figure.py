@@ -12,10 +12,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from isthmus._core.atomic import StrPath, check_writable, replacing
+from isthmus._core.atomic import StrPath, replacing
 from isthmus._core.errors import Error
 from isthmus._core.labels import NONE
-from isthmus._formats import check_not_input
+from isthmus._formats import check_replaceable
 from isthmus._formats.tables.dates import PERIODS, first_day, span
 from isthmus._reports.names import printable, room, short_names
 from isthmus._reports.plots import draw_bars
@@ -37,8 +37,7 @@ def check_figure(path: StrPath, inputs: Iterable[StrPath]) -> None:
         raise Error(
             f"Cannot tell what kind of figure {path} should be. End it in .svg, .png or .pdf."
         )
-    check_writable(path)
-    check_not_input(path, inputs)
+    check_replaceable(path, inputs)
 
 
 def write_figure(path: StrPath, table: ShareTable) -> None:

@@ -14,7 +14,7 @@ from isthmus._cli.aspects.options import (
     workspace_argument,
 )
 from isthmus._cli.inputs import input_options
-from isthmus._cli.method_options import encoder_option
+from isthmus._cli.method_options import one_encoder_option
 from isthmus._core.errors import log
 from isthmus._core.records import Document, clean
 
@@ -25,7 +25,7 @@ from isthmus._core.records import Document, clean
 @click.option("--replace", is_flag=True, help="Let a changed document replace its earlier text.")
 @click.option("--source", metavar="NAME", help="Record this as the source. Default: INPUT.")
 @segmenter_option
-@encoder_option
+@one_encoder_option
 @input_options
 def add(
     path: str,
@@ -68,7 +68,7 @@ def add(
 @click.command(short_help="Cut the documents into passages anew.")
 @workspace_argument
 @segmenter_option
-@encoder_option
+@one_encoder_option
 def recut(path: str, segmenter: str, encoder: str | None) -> None:
     """Cut every document anew. Each label stays on the characters that it was given to."""
     workspace = existing(path, encoder=encoder)

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from isthmus._cli.answers import on_screen
-from isthmus._cli.aspects.options import bridge_options, contents, existing, workspace_argument
+from isthmus._cli.aspects.options import contents, existing, workspace_argument
+from isthmus._cli.method_options import lexicon_option, one_encoder_option
 from isthmus._core.errors import log
 
 
@@ -16,7 +17,8 @@ from isthmus._core.errors import log
 @click.option("--top", metavar="N", type=click.IntRange(1), default=10, show_default=True)
 @click.option("--rerank", is_flag=True, help="Let the encoder read the best hits: better, slower.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON Lines, as a pipe gets anyway.")
-@bridge_options
+@lexicon_option
+@one_encoder_option
 def search(
     path: str, query: str, lang: str | None, top: int, rerank: bool, as_json: bool, **bridges: Any
 ) -> None:

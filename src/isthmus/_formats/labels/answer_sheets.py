@@ -96,7 +96,8 @@ def _tags(cell: Any) -> tuple[str, ...]:
 def _is_unchanged(row: Mapping[str, Any]) -> bool:
     """In the form of 1.0 and 1.1, the model's answer is the label that has the confidence."""
     if not (scores := {label_key(name): x for name, x in scores_in(row).items()}):
-        return label_key(as_text(row.get("by"))) == "model"
+        is_unanswered = bool(as_text(row.get("reason"))) and not _strongest(row)
+        return is_unanswered or label_key(as_text(row.get("by"))) == "model"
     if not (label := label_key(_strongest(row))):
         return True
     confidence = _number(row.get("confidence"))

@@ -45,11 +45,14 @@ def read_labels(
     """
     reader = reader or Reader()
     names, has_labels = dict[str, None](), False
+    named: dict[str, str] = {}
     for place, given, has_nulls in _placed(source, reader, noun):
         if isinstance(given, Mapping) or any(variables):
             names |= dict.fromkeys(
                 given if isinstance(given, Mapping) else given.fields or ["label"]
             )
+        if not any(variables):
+            _check_one_variable(given, place, named)
         nulls = null_is_none and has_nulls
         for variable in variables:
             try:
@@ -73,6 +76,18 @@ def read_labels(
                 if any(variables)
                 else "Name the right one with --label-column."
             )
+        )
+
+
+def _check_one_variable(given: Any, place: str, named: dict[str, str]) -> None:
+    row = given if isinstance(given, Mapping) else given.fields
+    if name := as_text(row.get("variable")).strip():
+        named.setdefault(label_key(name), repr(name))
+    if len(named) > 1:
+        raise Error(
+            f"{place}: the column `variable` names {' and '.join(named.values())}. Give a "
+            "--codebook that has these variables, or choose one with --variable. If the column "
+            "means something else, rename it."
         )
 
 

@@ -3,13 +3,11 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from isthmus._core.arrays import Array
-from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error, some
 from isthmus._core.labels import Label, label_key
 from isthmus._core.records import Prediction, prediction_row
@@ -140,14 +138,6 @@ def read_checked(table: Table, name: str, reader: Reader | None = None) -> list[
 def is_by_doubt(label: Label) -> bool:
     row = label.item.fields
     return _cell(row, "drawn") == BY_DOUBT or bool(_cell(row, "runner_up"))
-
-
-def holds_labels(path: StrPath) -> bool:
-    try:
-        rows = _with_roles(_rows(path), Columns()) if Path(path).is_file() else ()
-        return any(any(label_and_tags(row, roles.label)) for row, roles in rows)
-    except Error:
-        return False
 
 
 def holds_answers(name: str, rows: int) -> Error:

@@ -5,7 +5,6 @@ import gzip
 import io
 import json
 import math
-import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -17,10 +16,11 @@ from typing import Any, BinaryIO, cast
 
 import orjson
 
-from isthmus._core.atomic import StrPath, check_writable, replacing, temporary_writes
+from isthmus._core.atomic import StrPath, replacing, temporary_writes
 from isthmus._core.errors import Error, log
 from isthmus._core.records import clean
-from isthmus._formats.files import STDIN, File, find_files
+from isthmus._formats.files import File
+from isthmus._formats.outputs.overwriting import check_replaceable, note_written
 from isthmus._formats.outputs.spool import Spool
 from isthmus._formats.tables import parquet
 from isthmus._formats.tables.columns import as_text
@@ -131,26 +131,11 @@ def _is_device(path: StrPath) -> bool:
     return Path(path).exists() and not Path(path).is_file() and not Path(path).is_dir()
 
 
-def check_not_input(path: StrPath, inputs: Iterable[StrPath]) -> None:
-    """Refuse to write over a file that the run reads."""
-    if not Path(path).is_file():
-        return
-    target = Path(path).stat()
-    for file in find_files(inputs):
-        try:
-            source = os.fstat(sys.stdin.fileno()) if file.path == STDIN else Path(file.path).stat()
-        except OSError:
-            continue
-        if os.path.samestat(source, target):
-            raise Error(f"{path} is also an input, and would be overwritten. Name another output.")
-
-
 def check_output(path: StrPath | None, inputs: Iterable[StrPath]) -> None:
     """Refuse, before any long work, an output that cannot or must not be written."""
     if path is None or path == "-":
         return
-    check_writable(path)
-    check_not_input(path, inputs)
+    check_replaceable(path, inputs, table=True)
     if _suffix(path) == ".parquet":
         parquet.library()
 
@@ -170,6 +155,7 @@ def writing(
         sys.stdout.buffer.flush()
         return
     suffix = _suffix(path)
+    check_replaceable(path, table=True)
     with ExitStack() as stack:
         stream = stack.enter_context(replacing(path))
         if Path(path).suffix.lower() == ".gz":
@@ -183,6 +169,7 @@ def writing(
             yield from _json_array(stream)
         else:
             yield partial(_write_line, stream)
+    note_written(path)
 
 
 def _write_line(stream: BinaryIO, row: Mapping[str, Any]) -> None:
