@@ -161,3 +161,53 @@ def test_another_lexicon_is_not_answered_from_what_the_last_one_left(path, tmp_p
         from_pairs("fr", "en", [(word, "bridge", 1.0)], "test").save(tmp_path / word)
         hits = Workspace(path, lexicon=tmp_path / word).search("the bridge")
         assert [hit.text for hit in hits] == [text]
+
+
+NEWS = {
+    "who": "The WHO warned of a new flu.",
+    "pronoun": "Who left it open for us?",
+    "shout": "WHO LEFT THE DOOR OPEN",
+    "ai": "The EU passed a new AI law.",
+    "law": "A law on fishing.",
+    "un": "The UN met in New York.",
+    "zh who": "世界卫生组织发出警告。",
+    "zh world": "这个组织走遍世界。",
+    "zh ai": "欧盟研究人工智能。",
+    "zh un": "联合国召开大会。",
+    "zh uk": "英国举行选举。",
+}
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("WHO", {"who", "zh who"}),
+        ("who", {"who", "zh who"}),
+        ("AI", {"ai", "zh ai"}),
+        ("EU", {"ai", "zh ai"}),
+        ("UN", {"un", "zh un"}),
+        ("UK", {"zh uk"}),
+        ("uk", {"zh uk"}),
+        ("联合国", {"un", "zh un"}),
+    ],
+)
+def test_an_acronym_finds_itself_and_what_it_is_short_for(empty, query, found):
+    empty.add([Document(text, id=id) for id, text in NEWS.items()])
+    assert set(documents(empty.search(query))) == found
+
+
+def test_an_acronym_counts_beside_other_words(empty):
+    empty.add([Document(text, id=id) for id, text in NEWS.items()])
+    best = empty.search("AI law")[0]
+    assert [best.text[a:b] for a, b in best.matches] == ["AI", "law"]
+
+
+def test_a_compound_finds_what_its_parts_find(empty):
+    empty.add([Document("应对气候变化", id="climate"), "球队夺冠"])
+    assert documents(empty.search("氣候")) == documents(empty.search("氣候變遷")) == ["climate"]
+
+
+@pytest.mark.parametrize(("query", "found"), [("bad", ["不好"]), ("good", ["不错"])])
+def test_a_word_does_not_find_its_negation(empty, query, found):
+    empty.add([Document(f"房间{word}", id=word) for word in ("不错", "不好", "不太好")])
+    assert documents(empty.search(query)) == found

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from isthmus._core.arrays import unit_rows
 from isthmus._models.encoders.vectors import WordVectors
+from isthmus._passages import search_terms
 from isthmus._passages.search_expansion import Expander, Expansion
-from isthmus._passages.search_index import Index, idf
+from isthmus._passages.search_index import NO_LANGUAGE, Index, idf
 from isthmus._passages.search_lexicon import SearchLexicon
 from isthmus._passages.sentences import Span, sentences
 from isthmus._text import analyzer
-from isthmus._text.language import detect
+from isthmus._text.language import detect, detect_among, main_languages
 from isthmus._text.scripts import HAN, KANA
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ _SENTENCE_WEIGHT = 0.7  # words that meet in one sentence, against BM25 over the
 _MEANING_WEIGHT = 1.0  # the encoder's cosine, against matching words
 _MEANING_WINDOW = 128  # tokens of a passage that the encoder reads
 _FRAGMENT = 2  # letters in a part of a hyphenated word that means nothing without the rest
+_SHORT = 3  # words of a query that do not tell its language
 _USUAL_LANGUAGES = ("en", "zh")  # what a doubtful query is taken for, besides those of the passages
 
 _CJK = re.compile(f"[{HAN}{KANA}]+")
@@ -86,12 +88,13 @@ class Query:
                 for group in self._groups
             )
 
-        bags = (analyzer.terms(text[a:b], self._lang) for a, b in sentences(text, self._lang))
+        parts = (text[a:b] for a, b in sentences(text, self._lang))
+        bags = (analyzer.stems(search_terms.words(x, self._lang), self._lang) for x in parts)
         return _SENTENCE_WEIGHT * max((held(set(bag)) for bag in bags), default=0)
 
     def matches(self, text: str) -> list[Span]:
-        tokens = analyzer.tokens(text, self._lang)
-        return [(token.start, token.end) for token in tokens if token.term in self._sure]
+        tokens = search_terms.tokens(text, self._lang)
+        return sorted({(token.start, token.end) for token in tokens if token.term in self._sure})
 
 
 class Search:
@@ -111,8 +114,14 @@ class Search:
         groups: dict[str, Group] = {}
         bound: dict[str, list[str]] = {}
         for part in (" ".join(_CJK.findall(text)), _CJK.sub(" ", text)):
-            source = detect(part, {*self.index.sizes, *_USUAL_LANGUAGES}) or lang
+            source = self._language_of(part) or lang
             words = analyzer.words(part, source)
+            # A query of stop words alone, such as "who", can only be meant as an acronym.
+            acronyms = [x.word for x in search_terms.acronyms(part if words else part.upper())]
+            words = [word for word in words if word.upper() not in acronyms]
+            for acronym in acronyms:
+                expansion = self._expander(lang).expand_acronym(acronym, source)
+                groups[analyzer.stems([acronym.lower()], source)[0]] = self._group(expansion, lang)
             for whole in _HYPHENATED.findall(part):
                 pieces = analyzer.terms(whole, source)
                 if fragments := [piece for piece in pieces if len(piece) <= _FRAGMENT]:
@@ -124,6 +133,11 @@ class Search:
                 groups[term] = self._group(expansion, lang)
         bound = {term: pieces for term, pieces in bound.items() if groups.keys() >= set(pieces)}
         return Query(groups, bound, lang, self.index)
+
+    def _language_of(self, text: str) -> str | None:
+        """A word or two could be in any language, so they are read in one of the passages'."""
+        languages = {*main_languages(self.index.sizes), *_USUAL_LANGUAGES} - {NO_LANGUAGE}
+        return (detect_among if len(text.split()) <= _SHORT else detect)(text, languages)
 
     def _group(self, expansion: Expansion, lang: str) -> Group:
         """A word that the passages hold is no commoner for having synonyms."""

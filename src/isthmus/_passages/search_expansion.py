@@ -12,6 +12,7 @@ from isthmus._passages.search_index import NO_LANGUAGE, Index
 from isthmus._passages.search_lexicon import SearchLexicon
 from isthmus._passages.search_vocabulary import Likeness, Vocabulary
 from isthmus._text import analyzer
+from isthmus._text.negation import holds_negation
 
 _TERMS_A_WORD = 32  # more catch rarer translations, and slow the index down
 _SURE = 0.2  # a term of less weight adds to a hit's score, but alone makes no hit
@@ -20,6 +21,7 @@ _NEIGHBOURS = 5  # by their vectors; further ones add more noise than meaning
 _UNRELATED = 0.2  # the cosine that a word reaches with another language's by chance
 _SAME_SUBJECT = 0.3  # the cosine of words of one language that merely occur together
 _SHARED_SENSES = 0.6  # what having all the same translations says for being synonyms
+_SHORT_FOR = 0.8  # the weight of a name for its initials, which other names may have too
 _SYNONYMS = 6  # more add words that are only related
 _SYNONYM = 0.3  # the most that a synonym weighs, so that the word itself ranks first
 
@@ -57,6 +59,15 @@ class Expander:
             self._unbridged(source)
         return [self._foreign(word, source, x) for word, x in zip(words, alike, strict=True)]
 
+    def expand_acronym(self, acronym: str, source: str) -> Expansion:
+        """Itself in either case, and what it is short for. A few letters' vector means little."""
+        meant = [(acronym, 1.0), *self._named(acronym)]
+        for word in analyzer.words(acronym, source):
+            meant.append((_stem(word, self._lang), 1.0))
+            meant += self._translations(word, source) if source != self._lang else ()
+        weights = self._held(meant, acronym, with_parts=False)
+        return Expansion(weights, {}, _sure(weights))
+
     def _own(self, word: str, likeness: Likeness | None) -> Expansion:
         weights = self._spelled(word, ())
         found = _heaviest(pair for pair in self._synonyms(word, likeness) if pair[0] not in weights)
@@ -80,14 +91,25 @@ class Expander:
     def _spelled(self, word: str, translations: Iterable[tuple[str, float]]) -> dict[str, float]:
         """The word itself, its translations, and the terms that share their characters."""
         meant = [(_stem(word, self._lang), 1.0), *translations]
+        meant += [(part, (len(part) / len(word)) ** 0.5) for part in analyzer.parts(word)]
+        return self._held(meant, word, with_parts=True)
+
+    def _held(
+        self, meant: list[tuple[str, float]], word: str, *, with_parts: bool
+    ) -> dict[str, float]:
+        """A part of a name, as "world" is of the WHO's, does not stand for it."""
         overlapping = [
             (other, weight * share)
             for term, weight in _heaviest(meant).items()
             if len(term) > 1 or term == word
             for other, share in self._vocabulary.overlapping(term)
+            if with_parts or term in other
         ]
         held = self._vocabulary.rows
         return _heaviest(pair for pair in (*meant, *overlapping) if pair[0] in held)
+
+    def _named(self, acronym: str) -> Iterator[tuple[str, float]]:
+        return ((x, _SHORT_FOR) for x in self._lexicon.acronyms(self._lang).get(acronym, ()))
 
     def _translations(self, word: str, source: str) -> Iterator[tuple[str, float]]:
         """The root of p(term | word), and of p(word | term).
@@ -97,8 +119,13 @@ class Expander:
         # The language of a word or two is easily mistaken, so one with no table tries the others.
         for partner in {source} & self._partners or self._partners:
             term = _stem(word, partner)
+            named = self._lexicon.acronyms(partner).items()
+            yield from ((acronym, _SHORT_FOR) for acronym, terms in named if term in terms)
             if table := self._lexicon.table(partner, self._lang):
-                for part in known_parts(term, table):
+                if term not in table:
+                    yield from self._named(word.upper())
+                is_negated = term not in table and holds_negation(term, partner)
+                for part in () if is_negated else known_parts(term, table):
                     share = len(part) / len(term)
                     yield from ((other, (share * p) ** 0.5) for other, p in table.row(part).items())
             if table := self._lexicon.reversed(self._lang, partner):

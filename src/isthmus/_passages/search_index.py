@@ -19,12 +19,13 @@ from isthmus._core.archive import State, read_archive, write_archive
 from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches
 from isthmus._core.version import __version__
+from isthmus._passages import search_terms
 from isthmus._text import analyzer
 
 NO_LANGUAGE = "und"  # ISO 639's code for undetermined, here for text without letters
 
 # Another release may analyze text differently, so an index serves only the one that made it.
-_MADE_BY = f"{__version__} layout 4 {tantivy.__version__}"  # type: ignore[attr-defined]
+_MADE_BY = f"{__version__} layout 5 {tantivy.__version__}"  # type: ignore[attr-defined]
 _MANIFEST = "manifest.json"
 _WORDS = "words.json"
 _WRITER_BYTES = 64_000_000
@@ -238,7 +239,7 @@ def _write(
     with progress.step("Indexing passages", len(new)) as advance:
         # In bursts, since waking the writer's thread for each passage is slow.
         for batch in batches(corpus.entries(new), _BURST):
-            bags = [analyzer.words(text, lang) for _, lang, text in batch]
+            bags = [search_terms.words(text, lang) for _, lang, text in batch]
             for lang in {entry.lang for entry in batch} - tagged.keys():
                 tagged[lang] = _Tagged(lang, None)
             documents = [

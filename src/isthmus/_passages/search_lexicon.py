@@ -1,5 +1,6 @@
 """What search needs of a lexicon, kept with the index so that a search need not load it."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
@@ -7,6 +8,8 @@ from typing import TYPE_CHECKING
 from isthmus._core.archive import State
 from isthmus._models.lexicons.compact import CompactTable, compact
 from isthmus._passages.search_index import Index
+from isthmus._passages.search_terms import acronym_of
+from isthmus._text.negation import holds_negation
 
 if TYPE_CHECKING:
     from isthmus._models.lexicons.lexicon import Lexicon
@@ -18,6 +21,7 @@ class SearchLexicon:
     def __init__(self, index: Index, lexicon: Callable[[], "Lexicon"], identity: str) -> None:
         self._index, self._lexicon, self._identity = index, lexicon, identity
         self.reversed = cache(self._reverse)
+        self.acronyms = cache(self._find_acronyms)
 
     def table(self, source: str, target: str) -> CompactTable | None:
         return self._tables.get((source, target))
@@ -32,11 +36,28 @@ class SearchLexicon:
             return None
 
         def derive() -> State:
-            terms = sorted(set(self._index.words(lang)[1]))
-            meanings, probabilities = self._lexicon().tables[lang, partner].matrix(terms)
+            table = self._lexicon().tables[lang, partner]
+            held = set(self._index.words(lang)[1])
+            terms = sorted(x for x in held if x in table.rows or not holds_negation(x, lang))
+            meanings, probabilities = table.matrix(terms)
             return compact(meanings, terms, probabilities.T.tocsr())
 
         return CompactTable(self._index.derived(f"{lang}-{partner}", self._identity, derive))
+
+    def _find_acronyms(self, lang: str) -> dict[str, list[str]]:
+        """For each acronym, the terms of `lang` whose English name it is short for."""
+
+        def derive() -> State:
+            found = defaultdict(list)
+            for term, senses in self._lexicon().tables[lang, "en"].senses.items():
+                for acronym in {acronym_of(x) for x in senses.split("/") if x[:1].isupper()}:
+                    found[acronym].append(term)
+            found.pop(None, None)
+            return {"terms": found}
+
+        if self.table(lang, "en") is None:
+            return {}
+        return self._index.derived(f"{lang}-acronyms", self._identity, derive)["terms"]
 
     @cached_property
     def _tables(self) -> dict[tuple[str, ...], CompactTable]:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import Stemmer
 
 _LONGEST_WORD = 40  # anything longer is a hash or an encoded blob
+_COMPOUND = 4  # characters; the parts of a shorter word seldom mean what it does
 _LONGEST_RUN = 2_000  # unpunctuated text is segmented in pieces, so that time stays linear
 
 _ICU_SCRIPTS = {"ja": f"{HAN}{KANA}々", **dict.fromkeys(("th", "lo", "my", "km"), SOUTHEAST_ASIAN)}
@@ -57,11 +58,20 @@ def words_of_each(texts: Sequence[str], lang: str | None) -> Iterator[list[str]]
         yield [*filterfalse(dropped, lines[text].split())] if text in lines else words(text, lang)
 
 
-def tokens(text: str, lang: str | None) -> list[Token]:
+def tokens(text: str, lang: str | None, *, stop_words: bool = False) -> list[Token]:
     """The same words in order, each with its term and its place in the original text."""
-    found = list(_placed_words(text, lang))
+    found = list(_placed_words(text, lang, frozenset() if stop_words else _dropped(lang)))
     found_terms = stems([word for word, _, _ in found], lang)
     return [Token(term, *placed) for term, placed in zip(found_terms, found, strict=True)]
+
+
+def parts(word: str) -> list[str]:
+    """The words that a long Chinese one is made of."""
+    if len(word) < _COMPOUND or not re.fullmatch(f"[{HAN}]+", word):
+        return []
+    import rjieba
+
+    return [x for x in rjieba.cut_for_search(word) if x != word and len(x) > 1]
 
 
 def stems(found: list[str], lang: str | None) -> list[str]:
@@ -82,8 +92,9 @@ def _words(text: str, lang: str | None) -> tuple[list[str], list[str]]:
     return unspaced, [word for word in filterfalse(dropped, spaced) if len(word) <= _LONGEST_WORD]
 
 
-def _placed_words(text: str, lang: str | None) -> Iterator[tuple[str, int, int]]:
-    dropped = _dropped(lang)
+def _placed_words(
+    text: str, lang: str | None, dropped: frozenset[str]
+) -> Iterator[tuple[str, int, int]]:
     runs, cut = _segmenter(lang)
     start = 0
     for position, part in enumerate(runs.split(text)):

@@ -1,7 +1,7 @@
 """Which language a text is in, judged with the help of its collection."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from isthmus._core.errors import log
 from isthmus._core.records import Document
@@ -60,9 +60,9 @@ def languages_of(documents: Sequence[Document], likely: Collection[str] = ()) ->
         leant_to.append(further[0])
 
 
-def main_languages(languages: Sequence[str | None]) -> list[str]:
-    """The languages that are more than strays, the most common first."""
-    tally = Counter(sorted(lang for lang in languages if lang))
+def main_languages(languages: Iterable[str | None] | Mapping[str, int]) -> list[str]:
+    """The languages that are more than strays, the most common first. A mapping has counts."""
+    tally = Counter(dict(sorted((x, n) for x, n in Counter(languages).items() if x)))
     enough = min(_LIKELY_SHARE * tally.total(), max(tally.values(), default=0))
     return [lang for lang, n in tally.most_common() if n >= enough]
 

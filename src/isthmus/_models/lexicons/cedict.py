@@ -30,6 +30,10 @@ _PROPER_NAME = 0.3  # beside a common word written alike, the name is the rarer 
 # Patterns with Han are slow to compile, and a run that finds the cache needs none.
 _ENTRY = rf"(?m)^\S+ (\S*[{HAN}]\S*) \[(.)[^\]\n]*\] /(.+)/"
 _ASIDE = re.compile(r"\([^()/\n]*\)")
+_ACRONYM = re.compile(r"(?<=[a-z]) \(([A-Z]{2,6})\)")  # "gross domestic product (GDP)"
+# The analyzer drops "not", which would leave "not bad" meaning "bad".
+_NOT_GOOD = re.compile(r"(?<=/)not? good(?=/)")
+_NEGATED = re.compile(r"\b(?:not|no|never|cannot|without|\w+n't)\b.*")
 _PLACEHOLDER = re.compile(r"([ /])(?:sb|sth|lit|fig|esp|etc|e\.g|i\.e|oneself|one's)\b\.?")
 _NO_MEANING = rf"[{HAN}\[]|^(?:surname|Kangxi|classifier for)"
 
@@ -70,12 +74,14 @@ def _glossed(table: Table, senses: Mapping[str, list[str]], more: Iterable[str] 
 
 
 def _translations(text: str) -> Iterator[tuple[str, str, float]]:
-    no_meaning, plain = re.compile(_NO_MEANING), _PLACEHOLDER.sub(r"\1", _ASIDE.sub("", text))
+    no_meaning, text = re.compile(_NO_MEANING), _NOT_GOOD.sub("bad", _ACRONYM.sub(r"/\1", text))
+    plain = _PLACEHOLDER.sub(r"\1", _ASIDE.sub("", text))
     for headword, initial, senses in re.findall(_ENTRY, plain):
         weight = _PROPER_NAME if initial.isupper() else 1.0
         for sense in senses.replace(";", "/").split("/"):
             # After a comma comes an explanation: "Yao Bin, PRC champion ice skater".
-            meaning = sense.partition(", ")[0].strip().replace("  ", " ").removeprefix("to ")
+            meaning = _NEGATED.sub("", sense.partition(", ")[0])
+            meaning = meaning.strip().replace("  ", " ").removeprefix("to ")
             if meaning and not no_meaning.search(meaning):
                 yield headword, meaning, weight
                 weight *= _SENSE_DECAY
