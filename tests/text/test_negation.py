@@ -3,7 +3,7 @@ import pytest
 from isthmus._text.negation import glossed
 
 GLOSSES = {"抱怨": "complain", "工作人员": "staff", "最好": "best", "干净": "clean", "不错": "good"}
-GLOSSES |= {"服务": "service", "propr": "clean", "sauber": "clean", "おいしく": "tasty"}
+GLOSSES |= {"服务": "service", "propr": "clean", "saub": "clean"}
 
 
 @pytest.mark.parametrize(

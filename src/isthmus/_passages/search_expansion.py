@@ -122,8 +122,7 @@ class Expander:
             named = self._lexicon.acronyms(partner).items()
             yield from ((acronym, _SHORT_FOR) for acronym, terms in named if term in terms)
             if table := self._lexicon.table(partner, self._lang):
-                if term not in table:
-                    yield from self._named(word.upper())
+                yield from self._named(word if term in table else word.upper())
                 is_negated = term not in table and holds_negation(term, partner)
                 for part in () if is_negated else known_parts(term, table):
                     share = len(part) / len(term)

@@ -50,9 +50,11 @@ class SearchLexicon:
         def derive() -> State:
             found = defaultdict(list)
             for term, senses in self._lexicon().tables[lang, "en"].senses.items():
-                for acronym in {acronym_of(x) for x in senses.split("/") if x[:1].isupper()}:
-                    found[acronym].append(term)
-            found.pop(None, None)
+                for name in senses.split("/"):
+                    if name[:1].isupper() and (acronym := acronym_of(name)):
+                        found[acronym].append(term)
+                        if acronym == name:  # so usual that people type it in lower case
+                            found[acronym.lower()].append(term)
             return {"terms": found}
 
         if self.table(lang, "en") is None:

@@ -96,16 +96,21 @@ def _read(sample: str) -> Chances:
         return {}
     line = unicodedata.normalize("NFKC", " ".join(rest.split())).lower()
     name, probability = _model().classify(line)
-    if probability >= _CERTAIN and (code := detected_code(name)):
+    if probability >= _CERTAIN and (code := _code(name)):
         return {code: 1.0}
     found: defaultdict[str, float] = defaultdict(float)
     for name, probability in takewhile(lambda x: x[1] >= _NEGLIGIBLE, _model().rank(line)):
-        if code := detected_code(name):
+        if code := _code(name):
             found[code] += probability
     if len(line) >= _SENTENCE:
         # Twins such as Zulu and Xhosa share their probability. An unknown language scatters it.
         found[UNIDENTIFIED] = 1 - sum(sorted(found.values())[-2:])
     return found or {UNIDENTIFIED: 1.0}
+
+
+def _code(name: str) -> str | None:
+    """The detector is shown no Han, so its Chinese and Japanese would be a guess from names."""
+    return None if (code := detected_code(name)) in ("ja", "zh") else code
 
 
 def _of_han(sample: str, han: int) -> Chances:
