@@ -64,7 +64,8 @@ class Expander:
         meant = [(acronym, 1.0), *self._named(acronym)]
         for word in analyzer.words(acronym, source):
             meant.append((_stem(word, self._lang), 1.0))
-            meant += self._translations(word, source) if source != self._lang else ()
+            if source != self._lang:  # a lone character is a surname that is spelled so
+                meant += [x for x in self._translations(word, source) if len(x[0]) > 1]
         weights = self._held(meant, acronym, with_parts=False)
         return Expansion(weights, {}, _sure(weights))
 
