@@ -164,7 +164,11 @@ def test_languages_with_little_training_text_and_dialects(text, lang):
 
 
 def test_a_word_among_english_reviews_is_english():
-    texts = ["The room was clean and the staff were kind."] * 3 + ["Terrible", "Awesome", "Yuck"]
+    texts = ["The room was clean and the staff were kind."] * 3 + [
+        "Terrible",
+        "Awesome",
+        "pizza pasta sauce",
+    ]
     assert set(languages_of(list(map(Document, texts)))) == {"en"}
     assert languages_of([Document("Terrible")], likely=["en", "zh"]) == ["en"]
 

@@ -11,6 +11,7 @@ from isthmus._models.lexicons.sources import open_lexicon
 from isthmus._text.addresses import without_addresses
 from isthmus._text.analyzer import tokens
 from isthmus._text.counts import count, inverse_frequency, log_tf_idf
+from isthmus._text.negation import glossed
 
 _OPENING = 3_000  # characters of a document that are looked at
 
@@ -31,18 +32,17 @@ def main_words(
     for lang in set(filter(None, langs)) - {into}:
         rows = [row for row, other in enumerate(langs) if other == lang]
         openings = [without_addresses(texts[row][:_OPENING]) for row in rows]
-        placed = [tokens(opening, lang) for opening in openings]
-        terms, counts = count([token.term for token in each] for each in placed)
-        glosses = glossary.glosses([(term, term) for term in terms], lang, None)
+        terms, counts = count([token.term for token in tokens(x, lang)] for x in openings)
+        glosses = {term: glossary.glosses([(term, term)], lang, None)[0] for term in terms}
         weights = log_tf_idf(counts, inverse_frequency(counts))
         for i, row in enumerate(rows):
             held = weights[[i]]
             ranked = held.indices[np.argsort(-held.data, kind="stable")].tolist()
-            glossed = ((terms[j], gloss) for j in ranked if (gloss := glosses[j]))
-            chosen = dict(islice(glossed, most))
-            found[row] = [
-                (openings[i][start:end], chosen.pop(term))
-                for term, _, start, end in placed[i]
-                if term in chosen
-            ]
+            chosen = {*islice((terms[j] for j in ranked if glosses[terms[j]]), most)}
+            pairs = (
+                (openings[i][token.start : token.end], gloss)
+                for token, gloss in glossed(openings[i], lang, glosses.get)
+                if gloss and token.term in chosen
+            )
+            found[row] = list(dict.fromkeys(pairs))
     return found

@@ -14,7 +14,7 @@ from isthmus._core.records import Document, Prediction
 from isthmus._reports.page import Html, foreign, note, paragraph, section, side_by_side, table, tag
 from isthmus._reports.vocabulary import Collection, Translator, chip, chips
 from isthmus._reports.wording import language_names
-from isthmus._text.analyzer import terms, tokens
+from isthmus._text.analyzer import terms
 
 _EXPLAINED = 60  # documents for each label, whose strongest words are pooled
 _TELLING, _TYPICAL, _DOUBTFUL, _PIECED = 14, 2, 8, 20
@@ -123,8 +123,7 @@ def _typical(target: Collection, label: str, confidence: Array) -> list[int]:
 def _card(document: Document, answer: Prediction, translator: Translator) -> Html:
     text, lang = " ".join(document.text[: 20 * _EXCERPT].split()), str(answer.lang)
     excerpt = text.encode()[:_EXCERPT].decode(errors="ignore")
-    glosses = [translator.gloss(token.term, lang) for token in tokens(excerpt, lang)]
-    rough = " · ".join(islice(filter(None, glosses), _GLOSSED))
+    rough = " · ".join(islice(translator.glosses(excerpt, lang), _GLOSSED))
     return tag(
         "article",
         paragraph(*_verdict(answer), tag("small", f" · {document.id}") if document.id else None),
@@ -150,5 +149,5 @@ def _verdict(answer: Prediction) -> Iterator[object]:
 
 def _explained(word: Mapping[str, Any], lang: str | None, translator: Translator) -> Html:
     """The translator's gloss comes first, so that a word reads the same all over the page."""
-    term = "".join(terms(word["word"], lang))
-    return chip(word["word"], lang, translator.gloss(term, str(lang), word["gloss"]))
+    gloss = " ".join(translator.glosses(word["word"], str(lang))) or word["gloss"]
+    return chip(word["word"], lang, gloss)

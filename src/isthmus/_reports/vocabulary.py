@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ from isthmus._text.counts import (
     log_tf_idf,
 )
 from isthmus._text.language import main_languages
+from isthmus._text.negation import NOT, glossed
 
 if TYPE_CHECKING:
     from isthmus._models.encoders.encoder import Encoder
@@ -95,10 +96,14 @@ class Translator:
                 glosses = self._glossary.glosses([*strange.items()], other, encoder.vectors)
                 self.guessed[other] = dict(zip(strange, glosses, strict=True))
 
-    def gloss(self, term: str, lang: str, otherwise: str | None = None) -> str | None:
-        """`otherwise` stands in for a word beyond the part of the target that was looked at."""
+    def glosses(self, text: str, lang: str) -> list[str]:
+        """Of a text's words, in order. Negations alone would say nothing."""
+        found = [x for _, x in glossed(text, lang, partial(self.gloss, lang=lang)) if x]
+        return found if {*found} != {NOT} else []
+
+    def gloss(self, term: str, lang: str) -> str | None:
         if lang in self.guessed:
-            return self.guessed[lang].get(term, otherwise)
+            return self.guessed[lang].get(term)
         return self._glossary.glosses([(term, term)], lang, None)[0]
 
     def is_pieced(self, word: Word) -> bool:

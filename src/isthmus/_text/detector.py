@@ -17,6 +17,7 @@ Chances = Mapping[str, float]
 _WINDOW = 120  # characters read at each of three places; more costs speed and gains little
 _CERTAIN = 0.99  # a probability that no leaning overturns, so the rest need not be read
 _NEGLIGIBLE = 0.001  # and one that no leaning makes up for
+_PHRASE = 24  # characters below which the detector is too sure: "pasta sauce" is not Italian
 _SENTENCE = 60  # characters from which doubt speaks of a language that the detector lacks
 _FEW = 12  # words in a sample that may be no more than the cut ends of long links
 _HEADLINE = 30  # characters up to which Japanese may have no kana
@@ -99,7 +100,9 @@ def _read(sample: str) -> Chances:
     if probability >= _CERTAIN and (code := _code(name)):
         return {code: 1.0}
     found: defaultdict[str, float] = defaultdict(float)
-    for name, probability in takewhile(lambda x: x[1] >= _NEGLIGIBLE, _model().rank(line)):
+    power = 0.5 if len(line) < _PHRASE else 1
+    ranked = ((name, probability**power) for name, probability in _model().rank(line))
+    for name, probability in takewhile(lambda x: x[1] >= _NEGLIGIBLE, ranked):
         if code := _code(name):
             found[code] += probability
     if len(line) >= _SENTENCE:

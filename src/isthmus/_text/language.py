@@ -72,8 +72,9 @@ def _likeliest(found: Chances, likely: Collection[str]) -> str | None:
         return next(iter(found), None)
     odds = {x: p * (_LIKELY_ODDS if x in likely else _ODDS.get(x, 1)) for x, p in found.items()}
     if not odds.keys() <= {"en", "ja", "zh"}:  # those are told without loading the detector
-        for lang in sorted(x for x in likely if not can_detect(x)):
-            odds[lang] = max(found.get(UNIDENTIFIED, 0), _UNDETECTABLE) * _LIKELY_ODDS
+        best = max(found.values())
+        doubt = max(found.get(UNIDENTIFIED, min(best, 1 - best)), _UNDETECTABLE)
+        odds |= {lang: doubt * _LIKELY_ODDS for lang in sorted(likely) if not can_detect(lang)}
     return max(odds, key=odds.__getitem__)
 
 

@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from isthmus._classify.default.reading.cleaning import boilerplate_of, cleaned
 from isthmus._classify.default.reading.excerpts import excerpt
-from isthmus._classify.default.reading.negation import negated
 from isthmus._classify.default.reading.sentences import share_out
 from isthmus._classify.default.reading.words import Text
 from isthmus._models.encoders import lookup
 from isthmus._text.analyzer import words
+from isthmus._text.negation import negated
 
 NOTHING = boilerplate_of([])
 NOTICE = "本网站所有内容均受版权保护未经许可不得转载违者必究"

@@ -84,7 +84,9 @@ def learn(training: Training, cache: Cache | None = None, params: Params = DEFAU
     wanted = sorted(each.lang for each in target)
     own = sorted(str(x.lang) for x in training.labelled)
     own = own or [each.lang for each in label_texts(training.codebook, [])]
-    bridges = cache(_bridges, replace(training.settings, multi_label=False), own, wanted)
+    native = {str(x.lang) for x in (*training.corrections, *(y.item for y in training.taught))}
+    settings = replace(training.settings, multi_label=False)
+    bridges = cache(_bridges, settings, own, wanted, native)
 
     examples, labelled = divide(training, wanted)
     lessons = cache(Lessons.of, examples, training.codebook, kind, bridges)
@@ -139,8 +141,10 @@ def fitted(learned: Learned) -> Fitted:
     )
 
 
-def _bridges(settings: Settings, own: Sequence[str], target: Sequence[str]) -> Bridges:
-    bridges = find_bridges(settings, own, target)
+def _bridges(
+    settings: Settings, own: Sequence[str], target: Sequence[str], native: set[str]
+) -> Bridges:
+    bridges = find_bridges(settings, own, target, native)
     check_reach(bridges, settings, own, target)
     return bridges
 

@@ -1,12 +1,14 @@
 """Text as a reader sees it: the query's words marked, and foreign words glossed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from isthmus._classify.glossary import Glossary
 from isthmus._passages.search import Search
-from isthmus._text.analyzer import tokens
+from isthmus._passages.search_terms import acronyms
+from isthmus._text.analyzer import Token, tokens
+from isthmus._text.negation import glossed
 from isthmus._workspace.search.retrieval import Retriever
 
 _OWN_WORDS = 20_000  # the commonest in the reader's language, which choose among a word's senses
@@ -28,16 +30,20 @@ class Annotator:
     def pieces(self, text: str, lang: str, marks: Collection[int] = ()) -> list[Piece]:
         """Pieces that join to `text`. Words that start at one of `marks` are marked."""
         found, done = [], 0
-        for term, _, start, end in tokens(text, lang):
-            gloss = self._gloss(term, lang)
-            if start >= done and (gloss or start in marks):
-                found += [Piece(text[done:start]), Piece(text[start:end], start in marks, gloss)]
+        words = [*self._words(text, lang), *((token, None) for token in acronyms(text))]
+        for (_, _, start, end), gloss in sorted(words, key=lambda word: word[0].start):
+            marked = any(start <= mark < end for mark in marks)
+            if start >= done and (gloss or marked):
+                found += [Piece(text[done:start]), Piece(text[start:end], marked, gloss)]
                 done = end
         return [piece for piece in [*found, Piece(text[done:])] if piece.text]
 
+    def _words(self, text: str, lang: str) -> Iterable[tuple[Token, str | None]]:
+        if self._lexicon.table(lang, self._reader) is None:
+            return ((token, None) for token in tokens(text, lang))
+        return glossed(text, lang, lambda term: self._gloss(term, lang))
+
     def _look_up(self, term: str, lang: str) -> str | None:
-        if self._lexicon.table(lang, self._reader) is None:  # then no word need be counted
-            return None
         return self._glossary.glosses([(term, term)], lang, None)[0]
 
     @cached_property

@@ -14,7 +14,6 @@ _BROAD = KNOWN[-1]
 _FEW = 3  # texts; fewer may be the detector's slip, which is worth no large download
 
 
-
 def encoders_for(*collections: Sequence[str]) -> tuple[Spec, ...]:
     """For collections of texts in these languages, one entry a text."""
     lacking = _BROAD.languages - (languages_known(DEFAULT) or set())
@@ -27,7 +26,7 @@ def encoders_for(*collections: Sequence[str]) -> tuple[Spec, ...]:
     if not weak:
         return DEFAULT
     size = f"{_BROAD.megabytes / 1000:.1f} GB"
-    cost = f"It is on this machine ({size})." if lookup.is_downloaded(_BROAD.name) else None
+    cost = f"It is on this machine ({size})." if lookup.is_downloaded(_BROAD) else None
     log.info(
         f"Using the encoder LaBSE, as the small ones do not know "
         f"{joined([language_name(lang) for lang in weak])}. "

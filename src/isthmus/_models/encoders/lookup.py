@@ -31,12 +31,17 @@ def given(names: Names) -> tuple[str, ...]:
     return tuple(dict.fromkeys(os.fspath(name) for name in several if name))
 
 
-def chosen(names: Names = None) -> tuple[str, ...]:
-    """Those given, else those of ISTHMUS_ENCODER, else the default pair. Empty for "none"."""
+def named(names: Names = None) -> tuple[str, ...]:
+    """Those given, else those of ISTHMUS_ENCODER."""
     listed = os.environ.get("ISTHMUS_ENCODER", "")
-    found = given(names) or given(
+    return given(names) or given(
         listed if os.path.isdir(listed) else map(str.strip, listed.split(","))  # noqa: PTH112
     )
+
+
+def chosen(names: Names = None) -> tuple[str, ...]:
+    """Those named, else the default pair. Empty for "none"."""
+    found = named(names)
     if NONE not in map(str.lower, found):
         return found or tuple(spec.name for spec in DEFAULT)
     if len(found) > 1:
@@ -102,6 +107,10 @@ def locate(name: str, *, revision: str | None = None, download: bool = True) -> 
         return _downloaded(name, revision)
     except Unavailable as error:
         raise Unavailable(f"{error} {hub.remedy(name, revision)}") from error
+
+
+def is_downloaded(spec: Spec) -> bool:
+    return _cached(spec.name, spec.revision) is not None
 
 
 def relocate(description: Mapping[str, Any]) -> Encoder:

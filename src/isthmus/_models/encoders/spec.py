@@ -28,6 +28,7 @@ class Spec:
     languages: frozenset[str] = frozenset()
     files: tuple[str, ...] = ("config.json", "tokenizer.json", "model.safetensors")
     needs_torch: str | None = None
+    megabytes: int = 0  # of the download, if that is known
 
     @property
     def fingerprint(self) -> str:
@@ -49,6 +50,7 @@ KNOWN = (
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         weights="2b0bffbf8400f5d9",
+        megabytes=480,
         window=128,
         languages=_codes(
             """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv
@@ -59,6 +61,7 @@ KNOWN = (
         "ibm-granite/granite-embedding-107m-multilingual",
         revision="d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
         weights="67ba368161673aea",
+        megabytes=220,
         pooling=("cls",),
         layers=((NORMALIZE, ""),),
         languages=_GRANITE_LANGUAGES,
@@ -67,6 +70,7 @@ KNOWN = (
         "ibm-granite/granite-embedding-278m-multilingual",
         revision="a9cb5338491faf32b73dd17b714a31821c021bbf",
         weights="6d69aa1705675340",
+        megabytes=570,
         pooling=("cls",),
         layers=((NORMALIZE, ""),),
         languages=_GRANITE_LANGUAGES,
@@ -75,6 +79,7 @@ KNOWN = (
         "sentence-transformers/LaBSE",
         revision="836121a0533e5664b21c7aacc5d22951f2b8b25b",
         weights="899aa26930d83ee5",
+        megabytes=1_900,
         pooling=("cls",),
         window=256,
         layers=(("Tanh", "2_Dense"), (NORMALIZE, "")),

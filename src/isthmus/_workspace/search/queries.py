@@ -4,7 +4,7 @@ from isthmus._core.errors import Error
 from isthmus._core.limits import QUERY_SIZE
 from isthmus._core.records import clean
 from isthmus._passages.search_index import NO_LANGUAGE
-from isthmus._text.language_codes import language_code
+from isthmus._text import language_codes
 
 _MOST_HITS = 2**31  # more than any workspace holds, and SQLite can store it
 
@@ -18,11 +18,7 @@ def checked_query(query: str) -> str:
 
 def checked_language(name: str) -> str:
     """Passages with no letters are filed under a code of their own."""
-    if code := NO_LANGUAGE if name == NO_LANGUAGE else language_code(name):
-        return code
-    raise Error(
-        f"{name!r} is no language. Give its ISO 639 code or English name, such as zh or Korean."
-    )
+    return name if name == NO_LANGUAGE else language_codes.checked_language(name)
 
 
 def checked_top(top: int) -> int:

@@ -64,8 +64,8 @@ def find_bridges(
     `native` are further languages in which some texts of the target are labelled.
     """
     encodes = settings.method == "auto" and settings.budget > 0
-    is_named = lookup.is_named(settings.encoders)
-    names = settings.encoders if is_named else [x.name for x in encoders_for(own, target)]
+    named = lookup.named(settings.encoders)
+    names = named or [each.name for each in encoders_for(own, target)]
     found = lookup.find(names, most=None if encodes else 1)
     wanted = settings.lexicon or "zh" in {*own, *target} or not (target and found)
     lexicon = open_lexicon(settings.lexicon) if wanted else None
@@ -73,7 +73,7 @@ def find_bridges(
     pivot = choose_pivot(
         candidates, Counter(own), Counter(target), lexicon.tables if lexicon else {}
     )
-    known = None if is_named else languages_known([each.spec for each in found])
+    known = None if named else languages_known([each.spec for each in found])
     languages = known and known.union(native, {*own} & {*main_languages(target)})
     return Bridges(found if encodes else (), next(iter(found), None), lexicon, pivot, languages)
 

@@ -9,7 +9,6 @@ import numpy as np
 from scipy import sparse
 
 from isthmus._classify.default.reading.bridges import Bridges
-from isthmus._classify.default.reading.negation import NOT, negated
 from isthmus._classify.translation import Counted, stacked, translator
 from isthmus._core.arrays import Array, Sparse, unit_rows, with_data
 from isthmus._models.lexicons.pairs import stem_counts
@@ -23,6 +22,7 @@ from isthmus._text.counts import (
     log_tf_idf,
     one_each,
 )
+from isthmus._text.negation import NOT, negated
 
 
 class Text(NamedTuple):

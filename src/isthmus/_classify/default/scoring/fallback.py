@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -73,6 +73,7 @@ class Fallback:
             "embedder": bridges.embedder and bridges.embedder.description(),
             "lexicon": bridges.lexicon and bridges.lexicon.state(),
             "pivot": bridges.pivot,
+            "languages": bridges.languages and sorted(bridges.languages),
             "sentence_heads": list(map(fields_of, heads.sentences)),
             "vector_head": heads.vectors and fields_of(heads.vectors),
             "term_head": heads.terms and fields_of(heads.terms),
@@ -97,7 +98,7 @@ class Fallback:
         )
         own = {term: (word, count) for term, word, count in state["labelled_words"]}
         return cls(
-            partial(_relocated, state["encoders"], state["embedder"], lexicon, state["pivot"]),
+            partial(_relocated, state, lexicon),
             heads,
             state["support_slope"],
             state["weights"],
@@ -112,11 +113,8 @@ def with_support(odds: Array, slope: float) -> Array:
     return np.column_stack([odds, slope * (odds.max(axis=1) - odds.mean(axis=1))])
 
 
-def _relocated(
-    encoders: list[dict[str, Any]],
-    embedder: dict[str, Any] | None,
-    lexicon: Lexicon | None,
-    pivot: str,
-) -> Bridges:
-    found = lookup.relocate(embedder) if embedder else None
-    return Bridges(tuple(map(lookup.relocate, encoders)), found, lexicon, pivot)
+def _relocated(state: State, lexicon: Lexicon | None) -> Bridges:
+    embedder = state["embedder"] and lookup.relocate(state["embedder"])
+    encoders = tuple(map(lookup.relocate, state["encoders"]))
+    languages = frozenset(state["languages"]) if state.get("languages") else None
+    return Bridges(encoders, embedder, lexicon, state["pivot"], languages)
