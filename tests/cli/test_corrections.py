@@ -147,3 +147,18 @@ def test_the_report_states_the_accuracy_of_a_fair_sample_only(correct):
     assert "1 document of the collection that a person labelled (fix.csv)" in page
     assert "makes no use of sample.csv" in correct(Path("sample.csv").read_text(), *options).stderr
     assert "confidence is an estimate" in Path("report.html").read_text("utf-8")
+
+
+def test_an_id_that_a_spreadsheet_took_for_a_number_is_found(classify):
+    Path("zh.csv").write_text(f"id,text\n007,{BANK}\n08,球队赢了\n8,医生\n", "utf-8")
+    Path("fix.csv").write_text("id,label\n7,sport\n8,business\n")
+    result = classify("en.csv", "zh.csv", "--corrections", "fix.csv")
+    assert by_person(result) == {"007": "sport", "8": "business"}
+
+
+def test_a_change_to_a_weaker_tag_is_never_passed_over(classify):
+    sheet = "id,label,confidence,scores.a,scores.b,labels\nzh1,a,.9,.9,.1,a; b\nzh2,a,.8,.8,.2,a\n"
+    Path("tags.csv").write_text(sheet)
+    refusal = classify("en.csv", "zh.csv", "--corrections", "tags.csv").stderr
+    assert "line 2 has 'b', and tags.csv, line 3 lacks it" in refusal
+    assert "would be lost" in classify("en.csv", "zh.csv", "-o", "tags.csv").stderr

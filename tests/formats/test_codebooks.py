@@ -84,11 +84,11 @@ def test_python_may_give_a_mapping_rows_or_names():
 
 
 def test_variables_may_share_labels_and_have_a_type_each(as_train):
-    rows = "Tone,Ordinal,low\n,,high\nblame,Multi-label,low\ntone,,top\nactor,,low\n"
+    rows = "Tone,Ordinal,low\n,,high\nblame,Multi-label,low\ntone,,top\nactor.,,high\nactor,,low\n"
     assert as_train("Variable,Level,Label\n" + rows).variables == {
         "Tone": Codebook(("low", "high", "top"), scale="ordinal"),
         "blame": Codebook(("low",), scale="tags"),
-        "actor": Codebook(("low",)),
+        "actor": Codebook(("high", "low")),
     }
 
 

@@ -49,9 +49,11 @@ def codebook_in(rows: Iterable[Placed], name: str, reader: Reader, method: str) 
     try:
         book = placed_codebook(head, name, reader.columns.label)
     except Error as error:
-        if not any("description" in row for _, row in head):
+        names = {name for _, row in head for name in row}
+        if "variable" in names or ("description" not in names and "parent" in names):
             raise
-        hint = "If these rows are examples and no codebook, add --text-column description."
+        remedy = "add --text-column description" if "description" in names else "add their `text`"
+        hint = f"If these rows are examples and no codebook, {remedy}."
         raise Error(f"{error} {hint}") from error
     if not TABLE[method].any_kind and book.descriptions and not book.parents:
         log.warning(

@@ -10,10 +10,10 @@ from isthmus._core.errors import Error, log, some
 from isthmus._core.labels import NONE, Label, label_key, split_tags
 from isthmus._core.records import Document
 from isthmus._formats import Reader
-from isthmus._formats.labels.answer_sheets import VOUCH
+from isthmus._formats.labels.answer_sheets import VOUCH, changed_tag
 from isthmus._formats.labels.reading import read_labels
 from isthmus._formats.tables.columns import Columns, NoColumn, column_key
-from isthmus._text.likeness import same_text, text_key
+from isthmus._text.likeness import id_key, same_text, text_key
 
 
 @dataclass(eq=False)
@@ -37,11 +37,11 @@ class Corrections:
         self._columns = replace(reader.columns, optional=True, labelled=True)
         reader = replace(reader, columns=self._columns)
         self._sheets = [list(map(_Row, _filled(source, reader, variables))) for source in sources]
-        self._by_id: defaultdict[str | None, list[_Row]] = defaultdict(list)
+        self._by_id: defaultdict[str, list[_Row]] = defaultdict(list)
         self._by_text: defaultdict[str, list[_Row]] = defaultdict(list)
         for row in (row for sheet in self._sheets for row in sheet):
             if (item := row.label.item).id is not None:
-                self._by_id[item.id].append(row)
+                self._by_id[id_key(item.id)].append(row)
             if item.text.strip():
                 self._by_text[text_key(item.text)].append(row)
 
@@ -49,7 +49,7 @@ class Corrections:
         return sum(map(len, self._sheets))
 
     def see(self, document: Document) -> Document:
-        for row in self._by_id.get(document.id, ()):
+        for row in self._by_id.get(id_key(document.id or ""), ()):
             row.by_id.append(document)
         for row in self._by_text.get(text_key(document.text), ()) if self._by_text else ():
             row.by_text.append(document)
@@ -92,20 +92,22 @@ def _documents(row: _Row, columns: Columns) -> list[Document]:
     """By id, and the text has to agree. Where the id is missing or unknown, by text."""
     if not row.by_id:
         return row.by_text
-    given, place, first = row.label.item, row.label.place, row.by_id[0]
+    given, place = row.label.item, row.label.place
+    by_id = [each for each in row.by_id if each.id == given.id] or row.by_id
+    first = by_id[0]
     # A column such as `comment` is the text only if the target has it too.
     names = {"text", *map(column_key, first.fields)}
     if not given.text.strip() or not names.issuperset(_text_columns(given, columns)):
-        if any(document.text != first.text for document in row.by_id):
+        if any(document.text != first.text for document in by_id):
             raise Error(
-                f"{place}: {len(row.by_id):,} documents of the target have the id "
+                f"{place}: {len(by_id):,} documents of the target have the id "
                 f"{given.id!r}. Give the correction a `text` column, or each document its own id."
             )
-        return row.by_id
+        return by_id
     if row.by_text:  # the text is in the target as it stands, so a likeness will not do
-        agreeing = [each for each in row.by_id if each in row.by_text]
+        agreeing = [each for each in by_id if each in row.by_text]
     else:
-        agreeing = [each for each in row.by_id if same_text(given.text, each.text)]
+        agreeing = [each for each in by_id if same_text(given.text, each.text)]
     if agreeing:
         return agreeing
     raise Error(
@@ -148,6 +150,11 @@ def _filled(source: Any, reader: Reader, variables: Sequence[str]) -> list[Label
         log.warning(f"{name} holds no corrections.")
     labelled = [row for row in rows if row.value is not None]
     filled = [row for row in labelled if row.author.kind != "model"]
+    if clash := changed_tag(rows):
+        raise Error(
+            f"Someone has changed tags in {name}, and it does not say where: {clash}. "
+            "Write `person` in a column `by` of each row that was checked, and delete the rest."
+        )
     if labelled and not filled:
         raise Error(f"Every label in {name} is an answer that a model gave. {VOUCH}")
     if rows and not filled:

@@ -1,12 +1,13 @@
 """What the labels mean, and how they are grouped."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
 from isthmus._core.errors import Error
 from isthmus._core.exclusions import parted
-from isthmus._core.labels import label_key, trimmed
+from isthmus._core.labels import label_key, trimmed, usual_spellings
 from isthmus._core.limits import LABELS
 
 # One label of several; any number of them; or one of several that have an order.
@@ -48,7 +49,7 @@ class Codebook:
     @classmethod
     def of(cls, rows: Iterable[Code]) -> Self:
         """Check the rows. One that is another's parent is a heading, and no answer."""
-        groups = _by_variable(rows)
+        groups = _by_variable(list(rows))
         if groups.keys() <= {""}:
             return cls._of_one(groups.get("", []))
         variables = {name: cls._of_one(codes) for name, codes in groups.items()}
@@ -63,9 +64,10 @@ class Codebook:
         if clash := next((x for x in stated if x.scale != stated[0].scale), None):
             raise Error(f"{clash.place} has another type than {stated[0].place}. Keep one.")
         codes = _by_key(rows)
-        names = {key: trimmed(code.label) for key, code in codes.items()}
+        names = usual_spellings(Counter(code.parent for code in rows))
+        names |= {key: trimmed(code.label) for key, code in codes.items()}
         parents = {
-            names[key]: names.setdefault(label_key(code.parent), trimmed(code.parent))
+            names[key]: names[label_key(code.parent)]
             for key, code in codes.items()
             # Sheets often put a label that stands alone in a group of its own name.
             if label_key(code.parent) not in ("", key)
@@ -115,18 +117,18 @@ class Codebook:
         return list(dict.fromkeys([*self.labels, *self.parents.values()]))
 
 
-def _by_variable(rows: Iterable[Code]) -> dict[str, list[Code]]:
+def _by_variable(rows: Sequence[Code]) -> dict[str, list[Code]]:
     """An empty cell goes on with the variable above it, as merged cells do."""
     groups: dict[str, list[Code]] = {}
-    names, name = dict[str, str](), ""
+    names, name = usual_spellings(Counter(code.variable for code in rows)), ""
     for code in rows:
         if key := label_key(code.variable):
-            name = names.setdefault(key, trimmed(code.variable))
+            name = names[key]
         if key in _TAKEN:
             raise Error(f"{code.place}: {name!r} is a column of every sheet. Rename the variable.")
         if key or label_key(code.label) or code.description.strip():
             groups.setdefault(name, []).append(code)
-    if "" in groups and names:
+    if "" in groups and len(groups) > 1:
         raise Error(f"{groups[''][0].place} has no variable, and later rows do. Give it one.")
     return groups
 

@@ -139,8 +139,7 @@ class Vocabulary:
 
     def names(self) -> dict[str, str]:
         """For each key, the known spelling, or else the one that was typed most often."""
-        usual = {label_key(x): trimmed(x) for x, _ in reversed(self._typed.most_common())}
-        return self._names | usual | self._given
+        return self._names | usual_spellings(self._typed) | self._given
 
     def warn(self) -> None:
         """Log one warning for all the spellings that were merged."""
@@ -186,6 +185,15 @@ class Vocabulary:
             f"there is no label {typed!r}; the nearest is {near!r}. Mend its spelling, write "
             f'"{NONE}", or add it to the codebook or the examples.'
         )
+
+
+def usual_spellings(typed: Counter[str]) -> dict[str, str]:
+    """For each key, the commonest. Of equals, the first with no full stop or wide letters."""
+
+    def rank(name: str) -> tuple[int, bool]:
+        return -typed[name], name != _FULL_STOP.sub("", unicodedata.normalize("NFKC", name))
+
+    return {label_key(name): trimmed(name) for name in sorted(typed, key=rank)[::-1]}
 
 
 def loose_tags(cell: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Whether two copies of a text are the same, after spreadsheets and exports have had their way."""
 
+import re
 import unicodedata
 
 COMPARED = 5_000  # characters at the start of a text
@@ -7,6 +8,12 @@ COMPARED = 5_000  # characters at the start of a text
 _KEY = 2_000  # characters, so that texts whose spacing differs are still cut at the same place
 _SHINGLE = 6  # bytes: two Chinese characters, or about a word of English
 _SHARED = 0.5  # of the shorter text's shingles; unrelated texts share under a fifth
+_NUMBER = re.compile(r"\A0{0,30}(\d+)(?:\.0+)?\Z")
+
+
+def id_key(id: str) -> str:
+    """A spreadsheet saves 007 as 7, and a data frame 7 as 7.0."""
+    return _NUMBER.sub(r"\1", id)
 
 
 def text_key(text: str) -> str:

@@ -1,9 +1,9 @@
 """Who gave each label of a sheet, and which of its columns belong to a variable."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from isthmus._core.labels import PERSON, Author, label_key
+from isthmus._core.labels import PERSON, Author, Label, label_key
 from isthmus._core.records import Document
 from isthmus._formats.labels.tags import as_tags
 from isthmus._formats.tables.columns import as_text, column_key
@@ -78,6 +78,28 @@ def labelled_by(row: Mapping[str, Any], columns: Sequence[str]) -> str | None:
         said = (_tags(row.get("labels", row.get("label"))), _tags(row["answer"]))
         return "model" if {*map(label_key, said[0])} == {*map(label_key, said[1])} else None
     return "model" if ("by" in row or "confidence" in row) and _is_unchanged(row) else None
+
+
+def changed_tag(labels: Iterable[Label]) -> str | None:
+    """Two of a model's rows that cannot both be its own, since a tag has one threshold.
+
+    In the form of 1.0 and 1.1, nothing in a row shows a change to any tag but its strongest.
+    """
+    weakest: dict[str, tuple[float, str]] = {}  # of the rows that have the tag
+    strongest: dict[str, tuple[float, str]] = {}  # of those that lack it
+    for label in labels:
+        if label.author.kind != "model" or label.variable or label.item.labels is None:
+            continue
+        for tag, score in scores_in(label.item.fields).items():
+            seen = score, label.place
+            if label_key(tag) in map(label_key, label.item.labels):
+                weakest[tag] = min(weakest.get(tag, seen), seen)
+            else:
+                strongest[tag] = max(strongest.get(tag, seen), seen)
+            if tag in weakest and tag in strongest and weakest[tag][0] < strongest[tag][0]:
+                has, lacks = weakest[tag][1], strongest[tag][1]
+                return f"{has} has {tag!r}, and {lacks} lacks it at a higher score"
+    return None
 
 
 def _stated(row: Mapping[str, Any]) -> str | None:

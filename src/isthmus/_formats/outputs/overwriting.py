@@ -14,9 +14,9 @@ from isthmus._core.cache import cache_folder
 from isthmus._core.errors import Error
 from isthmus._core.labels import Label
 from isthmus._formats.files import STDIN, find_files
-from isthmus._formats.labels.answer_sheets import scores_in, variables_in
+from isthmus._formats.labels.answer_sheets import changed_tag, scores_in, variables_in
 from isthmus._formats.labels.reading import read_labels
-from isthmus._formats.reading import Reader
+from isthmus._formats.reading import read_rows
 
 _TABLES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".sav", ".dta"}
 _TABLES |= {".xlsx", ".xlsm", ".xls", ".ods"}
@@ -39,7 +39,7 @@ def check_replaceable(
     with suppress(OSError):
         noted = _note(path).read_text()
     is_unchanged = bool(noted) and noted == _digest(path)
-    if noted and not is_unchanged and any(len(row) > 1 for _, row in _rows(path)):
+    if noted and not is_unchanged and any(len(row) > 1 for row in _rows(path)):
         raise Error(f"{path} already holds labels or edits that Isthmus did not write, {_REMEDY}")
     if not (table and is_unchanged):
         check_holds_no_labels(path)
@@ -50,7 +50,7 @@ def check_holds_no_labels(path: StrPath) -> None:
     with suppress(OSError), Path(path).open("rb") as file:
         if file.read(len(_WORKSPACE)) == _WORKSPACE:
             raise Error(f"{path} is a workspace or another database, {_REMEDY}")
-    rows = (row for _, row in _rows(path))
+    rows = _rows(path)
     first = next(rows, None)
     if first is None or "share" in first:  # a table of shares names labels, and gives none
         return
@@ -59,6 +59,8 @@ def check_holds_no_labels(path: StrPath) -> None:
     found = False
     with suppress(Error):  # it has no label column
         found = any(map(_is_own_work, labels))
+        if "labels" in first and not found:
+            found = bool(changed_tag(read_labels(_rows(path))))
     if found:
         raise Error(f"{path} already holds labels that a person gave, {_REMEDY}")
 
@@ -80,11 +82,11 @@ def _is_own_work(label: Label) -> bool:
     return not (scores and is_copy)
 
 
-def _rows(path: StrPath) -> Iterator[tuple[str, Mapping[str, Any]]]:
+def _rows(path: StrPath) -> Iterator[Mapping[str, Any]]:
     """As far as they can be read."""
     if Path(path).is_file() and Path(Path(path).name.lower().removesuffix(".gz")).suffix in _TABLES:
         with suppress(Error):
-            yield from Reader().rows(find_files([path]))
+            yield from read_rows(path)
 
 
 def _check_not_input(path: StrPath, inputs: Iterable[StrPath]) -> None:
