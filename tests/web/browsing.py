@@ -14,7 +14,7 @@ def app_process(path, port=0):
     command = [sys.executable, "-m", "isthmus", "aspects", "serve", path, "--port", str(port)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield process, re.search(r"http://\S+:(\d+)", process.stderr.readline())
+            yield process, re.search(r"http://\S+:(\d+)\S+", process.stderr.readline())
         finally:
             process.kill()
 
@@ -60,5 +60,5 @@ def downloaded(page, name):
 
 
 def open_topic(page, url):
-    page.goto(f"{url}/#topic=flood")
+    page.goto(f"{url}&topic=flood" if "#" in url else f"{url}/#topic=flood")
     settle(page)

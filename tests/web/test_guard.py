@@ -6,11 +6,13 @@ from isthmus._web.app import labelling_app
 from isthmus._web.listening import listen
 from isthmus._workspace.opened import OpenWorkspace
 
+from .browsing import app_process
+
 
 @pytest.fixture
 def status(serving, tmp_path):
     def serve(token=None):
-        url = serving(labelling_app(OpenWorkspace(tmp_path / "empty"), token))
+        url = serving(labelling_app(OpenWorkspace(tmp_path / "empty"), token, any_host=bool(token)))
         return lambda path="/api/workspace", **headers: (
             httpx.get(url + path, headers=headers).status_code
         )
@@ -38,6 +40,16 @@ def test_a_token_guards_the_data_under_any_name(status):
     assert ask() == ask(Authorization="Bearer wrong") == ask(Authorization=b"Bearer \xe9") == 401
     assert ask("/") == ask(Authorization="Bearer secret", Host="office.test") == 200
     assert ask(Authorization="Bearer secret", Origin="http://other.test") == 403
+
+
+def test_the_command_makes_a_token_of_its_own(path):
+    with app_process(path) as (_, printed):
+        url, token = printed[0].split("/#token=")
+        own = {"Authorization": f"Bearer {token}"}
+        assert httpx.get(f"{url}/api/workspace").status_code == 401
+        assert httpx.get(f"{url}/api/workspace", headers=own | {"Host": "a.test"}).is_client_error
+        answer = httpx.get(f"{url}/api/workspace", headers=own)
+    assert (answer.status_code, len(answer.cookies), len(token)) == (200, 0, 22)
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", ""])

@@ -74,7 +74,8 @@ def test_labels_are_pending_while_the_server_is_paused_and_saved_after_a_restart
     expect(verdict(page, X)).to_have_text("Not saved: losses")
     expect(page.locator(".card[data-by=person]")).to_have_count(4)
     assert stored(workspace, X) is None
-    with app_process(path, address[1]):
+    with app_process(path, address[1]) as (_, address):
+        page.context.new_page().goto(address[0])  # which hands its new token to the old tab
         click(page, "Retry")
         expect(verdict(page, X)).to_have_text("✓ losses")
     assert stored(workspace, X) == "losses"

@@ -160,6 +160,24 @@ def test_tags_one_label_and_parents_are_answered_as_in_files(
     assert ("labels" in expected[0], "parent" in expected[0]) == (kind == "tags", bool(book))
 
 
+def test_a_model_of_variables_answers_each(examples, documents, serving, cli, tmp_path):
+    (tmp_path / "book.csv").write_text(
+        "variable,label,description\nsubject,sport,Football teams\nsubject,money,Banks and stocks\n"
+        "tone,good,A win or a rise\ntone,bad,A loss or a fall\n"
+    )
+    cli("classify", tmp_path / "book.csv", examples / "chinese.csv", "--save", tmp_path / "m")
+    printed = cli("predict", tmp_path / "m", "-", stdin="\n".join(map(json.dumps, documents)))
+    with httpx.Client(base_url=serving(service(Classifier.load(tmp_path / "m")))) as client:
+        answers = ask(client, documents).json()["predictions"]
+        variables = client.get("/v1/model").json()["variables"]
+    assert answers == list(map(json.loads, printed.stdout.splitlines()))
+    assert answers[-4]["subject"] == "sport"
+    assert {name: set(x["labels"]) for name, x in variables.items()} == {
+        "subject": {"sport", "money"},
+        "tone": {"good", "bad"},
+    }
+
+
 def test_a_long_text_is_answered_by_another_process_as_by_this_one(
     client, documents, predicted, monkeypatch
 ):
@@ -173,7 +191,8 @@ def test_a_long_text_is_answered_by_another_process_as_by_this_one(
     assert ask(client, documents).status_code == 200
 
 
-def test_large_requests_wait_their_turn_and_hold_up_no_others(client, monkeypatch):
+@pytest.mark.parametrize(("texts", "padding"), [(400, 0), (20, 300_000)])
+def test_large_requests_wait_their_turn_and_hold_up_no_others(client, monkeypatch, texts, padding):
     arrived, release, predict = threading.Semaphore(0), threading.Event(), Classifier.predict
 
     def held(classifier, documents, **options):
@@ -183,7 +202,7 @@ def test_large_requests_wait_their_turn_and_hold_up_no_others(client, monkeypatc
         return predict(classifier, documents, **options)
 
     monkeypatch.setattr(Classifier, "predict", held)
-    large = [{"id": "large", "text": "球队", "ignored": "x" * 300_000}]
+    large = [{"id": "large", "text": "球队", "ignored": "x" * (padding // texts)}] * texts
     with ThreadPoolExecutor(6) as clients:
         try:
             answers = [clients.submit(ask, client, large) for _ in range(6)]

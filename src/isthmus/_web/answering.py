@@ -1,8 +1,9 @@
 """The service's answers, made so that no request holds up the others."""
 
 import threading
+from bisect import bisect
 from collections.abc import Callable, Sequence
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,6 +18,9 @@ from isthmus._parallel.pool import worker_pool
 
 # Characters. Native code holds Python's lock for a whole text, so longer ones would stall a server.
 _LONG = 200_000
+# Characters at which one lane ends and the next begins. A text counts as `_LEAST` at least.
+_LANES, _LEAST = (1_000, 10_000), 100
+_THREADS = 2  # of a lane. Each more would slow the rest, since they share Python's lock
 
 
 class Text(NamedTuple):
@@ -36,16 +40,29 @@ class Question(NamedTuple):
 
 
 class Answerer:
-    """A request with a long text goes to a second process, which starts when it is first needed."""
+    """A request waits only for those in its own lane, which are of about its size.
+
+    One with a long text goes to a second process, which starts when it is first needed.
+    """
 
     def __init__(self, labeller: Labeller) -> None:
         self._answer = partial(_answer, labeller)
         self._submit: Callable[[Question], Future[Any]] | None = None
         self._pool = ExitStack()
         self._turn = threading.Lock()
+        self._lanes = [ThreadPoolExecutor(_THREADS) for _ in range(len(_LANES) + 1)]
 
-    def __call__(self, question: Question) -> bytes:
-        """The body of the response. Raises BrokenExecutor if the second process dies of it."""
+    def submit(self, question: Question) -> Future[bytes]:
+        """The body of the response, or BrokenExecutor if the second process dies of it."""
+        work = sum(max(len(text.content), _LEAST) for text in question.texts)
+        return self._lanes[bisect(_LANES, work)].submit(self._answered, question)
+
+    def close(self) -> None:
+        for lane in self._lanes:
+            lane.shutdown(wait=False, cancel_futures=True)
+        self._pool.close()
+
+    def _answered(self, question: Question) -> bytes:
         if all(len(text.content) <= _LONG for text in question.texts):
             return self._answer(question)
         with self._turn:
@@ -54,12 +71,9 @@ class Answerer:
             try:
                 return self._submit(question).result()
             except BrokenExecutor:
-                self.close()
+                self._submit = None
+                self._pool.close()
                 raise
-
-    def close(self) -> None:
-        self._submit = None
-        self._pool.close()
 
 
 def _answer(model: Labeller, question: Question) -> bytes:

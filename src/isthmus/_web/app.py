@@ -22,11 +22,15 @@ from isthmus._workspace.opened import OpenWorkspace
 from isthmus._workspace.records import Outdated
 
 
-def labelling_app(workspace: OpenWorkspace, token: str | None = None) -> FastAPI:
+def labelling_app(
+    workspace: OpenWorkspace, token: str | None = None, *, any_host: bool = False
+) -> FastAPI:
     app = FastAPI(openapi_url=None, exception_handlers={**HANDLERS, Error: _mistake})
     app.add_middleware(SizeLimit, limit=_limit)
     # The page holds no data, and has to load before it can send the token.
-    app.add_middleware(Guard, token=token, private=lambda path: path.startswith("/api"))
+    app.add_middleware(
+        Guard, token=token, private=lambda path: path.startswith("/api"), any_host=any_host
+    )
     live = live_topics(workspace)
     for routes in (
         document_routes(workspace),

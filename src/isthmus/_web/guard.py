@@ -32,10 +32,12 @@ def refusal(status: int, cause: str) -> JSONResponse:
 
 
 class Guard:
-    """Checks Host and Origin, and asks for the token, if there is one, on `private` paths."""
+    """Checks Origin, and Host unless `any_host`. Asks for the token, if any, on `private` paths."""
 
-    def __init__(self, app: ASGIApp, token: str | None, private: Callable[[str], bool]) -> None:
-        self._app, self._token, self._private = app, token, private
+    def __init__(
+        self, app: ASGIApp, token: str | None, private: Callable[[str], bool], any_host: bool
+    ) -> None:
+        self._app, self._token, self._private, self._any_host = app, token, private, any_host
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -50,7 +52,7 @@ class Guard:
         headers = Headers(scope=scope)
         host, origin = headers.get("host", ""), headers.get("origin")
         # A stranger's name can be made to resolve to loopback, which gains nothing past a token.
-        if not self._token and not is_loopback(re.sub(r":\d+$", "", host)):
+        if not self._any_host and not is_loopback(re.sub(r":\d+$", "", host)):
             return refusal(
                 403,
                 f"The Host {host!r} is not this machine. Use localhost, or start the server with "

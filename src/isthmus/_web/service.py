@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -17,15 +17,13 @@ from isthmus._core.records import Document
 from isthmus._core.version import __version__
 from isthmus._formats import as_text
 from isthmus._parallel.labelling import Labeller, Options
-from isthmus._web.admission import LARGE_AT_ONCE, Admission
+from isthmus._web.admission import Admission
 from isthmus._web.answering import Answerer, Question, Text
 from isthmus._web.guard import Guard, refusal
 from isthmus._web.refusals import HANDLERS
 from isthmus._web.sizes import SizeLimit
 
 _ROUTES = "POST /v1/predict, GET /v1/model, GET /health and GET /openapi.json"
-# Two stay free for small requests. Each more would slow /health, since they share Python's lock.
-_THREADS = LARGE_AT_ONCE + 2
 
 
 class Input(BaseModel):
@@ -80,16 +78,29 @@ class Prediction(BaseModel):
     words: list[Word] | None = None
 
 
+class VariablePrediction(BaseModel):
+    """From a model of variables. Each NAME has its label, `NAME.confidence` and `NAME.scores`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str | None
+    lang: str | None
+
+
 class Predictions(BaseModel):
-    predictions: list[Prediction]
+    predictions: list[Prediction | VariablePrediction]
 
 
-class Description(BaseModel):
+class Variable(BaseModel):
+    labels: list[str]
+    kind: str = Field(description='"classes", "tags", "one" for one label, or "variables".')
+    parents: dict[str, str]
+
+
+class Description(Variable):
     """`version` is that of the Isthmus that fitted the model."""
 
-    labels: list[str]
-    kind: str = Field(description='"classes", "tags", or "one" for a model of one label.')
-    parents: dict[str, str]
+    variables: dict[str, Variable]
     method: str
     labelled_languages: list[str]
     target_languages: list[str]
@@ -103,22 +114,18 @@ class Refusal(BaseModel):
 
 def service(classifier: Classifier, token: str | None = None, saved: Path | None = None) -> FastAPI:
     """`saved` is the classifier's file, if it has one."""
-    task = task_of(classifier)
-    about = {"labels": classifier.labels, "kind": task.kind, "parents": task.codebook.parents}
-    description = Description(**{**classifier.summary, **about})
+    description = _description(classifier)
     # Whatever the model loads on first use should load now, and fail now if it is missing.
     languages = [*description.labelled_languages, *description.target_languages]
     classifier.predict([Document("news 新闻", lang=lang) for lang in languages])
 
     answerer = Answerer(Labeller(classifier, Options(), saved))
-    threads = ThreadPoolExecutor(_THREADS)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         try:
             yield
         finally:
-            threads.shutdown(wait=False, cancel_futures=True)
             answerer.close()
 
     app = FastAPI(
@@ -133,7 +140,9 @@ def service(classifier: Classifier, token: str | None = None, saved: Path | None
     )
     app.add_middleware(SizeLimit, limit=lambda path: REQUEST_BYTES)
     app.add_middleware(Admission)
-    app.add_middleware(Guard, token=token, private=lambda path: path != "/health")
+    app.add_middleware(
+        Guard, token=token, private=lambda path: path != "/health", any_host=bool(token)
+    )
     # This only tells OpenAPI what the guard asks for.
     bearer = [Security(HTTPBearer(auto_error=False))] if token else []
 
@@ -143,7 +152,7 @@ def service(classifier: Classifier, token: str | None = None, saved: Path | None
         options = Options(allow_none=inputs.allow_none, explain=inputs.explain)
         question = Question([each.as_text() for each in inputs.documents], options)
         try:
-            body = await asyncio.wrap_future(threads.submit(answerer, question))
+            body = await asyncio.wrap_future(answerer.submit(question))
         except BrokenExecutor:
             return refusal(503, "A long text stopped its worker, perhaps for lack of memory.")
         return Response(body, media_type="application/json")
@@ -159,6 +168,14 @@ def service(classifier: Classifier, token: str | None = None, saved: Path | None
         return {"status": "ok"}
 
     return app
+
+
+def _description(classifier: Classifier) -> Description:
+    def about(part: Classifier) -> dict[str, Any]:
+        return {**part.summary, "labels": part.labels, "parents": task_of(part).codebook.parents}
+
+    variables = {name: about(part) for name, part in classifier.variables.items()}
+    return Description(**about(classifier) | {"variables": variables})
 
 
 async def _no_route(request: Request, error: Any) -> Response:

@@ -1,5 +1,6 @@
 """isthmus aspects serve"""
 
+import secrets
 from typing import Any
 from urllib.parse import quote
 
@@ -28,7 +29,10 @@ def serve(
     from isthmus._workspace.opened import OpenWorkspace
 
     with listen(host, port, token) as listener:
-        app = labelling_app(OpenWorkspace(path, lexicon, encoder), token)
-        secret = f"#token={quote(token, safe='')}" if token else ""
-        say(f"Open {address(listener)}/{secret} in a browser (Ctrl+C stops the app)")
+        # Any user of this machine can reach loopback. No browser is started with the address,
+        # since they could read the token in its command line.
+        secret = token or secrets.token_urlsafe(16)
+        app = labelling_app(OpenWorkspace(path, lexicon, encoder), secret, any_host=bool(token))
+        link = f"{address(listener)}/#token={quote(secret, safe='')}"
+        say(f"Open {link} in a browser (Ctrl+C stops the app)")
         run(app, listener)

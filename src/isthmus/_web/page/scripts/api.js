@@ -21,7 +21,7 @@ function postFor(path, body = {}) {
 }
 
 async function request(path, options) {
-  const token = sessionStorage.getItem("token");
+  const token = localStorage.getItem("token");
   const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
   const response = await fetch(`api/${path}`, { ...options, headers }).catch(() => null);
   if (!response) throw new Error(UNREACHABLE);

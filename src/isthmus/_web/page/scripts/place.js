@@ -3,7 +3,8 @@
 export function readPlace() {
   const { token, ...place } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (token) {
-    sessionStorage.setItem("token", token);
+    // Every tab of this port can read this, while a cookie would go to any port of the host.
+    localStorage.setItem("token", token);
     history.replaceState(null, "", link(place));
   }
   return place;
