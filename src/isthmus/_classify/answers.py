@@ -147,11 +147,15 @@ def _corrected(task: Task, document: Document, guess: Prediction) -> Prediction:
 
 
 def _whole_words(text: str, lang: str | None, evidence: list[Clue]) -> tuple[dict[str, Any], ...]:
-    """A stem is shown as the document spells it."""
-    from isthmus._text.analyzer import tokens
+    """A stem is shown as the document first spells it, with any negation."""
+    from isthmus._text.negation import glossed
 
-    written = {token.term: text[token.start : token.end] for token in reversed(tokens(text, lang))}
+    glosses = {term: gloss for term, gloss, _ in evidence}
+    written = {
+        token.term: {"word": text[token.start : token.end], "gloss": gloss}
+        for token, gloss in reversed([*glossed(text, lang or "", glosses.get)])
+    }
     return tuple(
-        {"word": written.get(term, term), "gloss": gloss, "weight": round(weight, _DIGITS)}
+        written.get(term, {"word": term, "gloss": gloss}) | {"weight": round(weight, _DIGITS)}
         for term, gloss, weight in evidence
     )

@@ -31,9 +31,9 @@ def as_documents(items: Documents, columns: Columns = USUAL) -> Iterator[Documen
         )
     if (rows := frame_rows(items)) is not None:
         return (_from_row(row, id, columns) for row, id in zip(rows, _ids(items), strict=False))
-    if (cells := series_values(items)) is not None:
-        return (_from_cell(cell, id) for cell, id in zip(cells, _ids(items), strict=False))
-    return map(_as_document, items)
+    cells = series_values(items)
+    found = map(_as_document, items) if cells is None else map(_from_cell, cells, _ids(items))
+    return (replace(x, lang=columns.language) for x in found) if columns.language else found
 
 
 def with_labels(

@@ -18,7 +18,7 @@ from isthmus._core.records import Document
 from isthmus._core.sampling import CHARACTERS, Reservoir, shuffle_key
 from isthmus._models.lexicons.lexicon import Lexicon
 from isthmus._models.lexicons.sources import open_lexicon
-from isthmus._text.language import languages_of
+from isthmus._text.language import languages_of, main_languages, undetectable
 
 if TYPE_CHECKING:
     from isthmus._classify.ling.pooling import Examples
@@ -131,31 +131,34 @@ def gather(
     rest = with_languages([x for x in target.shuffled() if x.text not in corrected])
     if is_sample := is_sample or not target.whole:
         log.info(f"The target is large: fitting on a sample of {len(rest):,} documents.")
+    main = main_languages([document.lang for document in rest])
     known, names = Vocabulary(task.labels, tags=examples.are_tags), examples.vocabulary.names()
     return Training(
         settings,
         task,
-        _documents([replace(x, value=known.spell(x)) for x in examples.sample()]),
-        _documents(corrections),
+        _documents(
+            [replace(x, value=known.spell(x)) for x in examples.sample()], undetectable(main)
+        ),
+        _documents(corrections, main),
         [_with_labels(document, None) for document in rest],
         is_sample,
         {label: examples.counts[label_key(label)] for label in task.labels},
         examples.size,
         examples.without_label,
         {lang: x.renamed(lambda y: names.get(label_key(y), y)) for lang, x in pooled.items()},
-        [replace(x, item=item) for x in taught for item in with_languages([x.item])],
+        [replace(x, item=item) for x in taught for item in with_languages([x.item], main)],
     )
 
 
-def in_languages(documents: Sequence[Document]) -> list[Document]:
+def in_languages(documents: Sequence[Document], likely: Sequence[str] = ()) -> list[Document]:
     """Each with `lang` set to its code, or to None."""
-    pairs = zip(documents, languages_of(documents), strict=True)
+    pairs = zip(documents, languages_of(documents, likely), strict=True)
     return [x if x.lang == lang else replace(x, lang=lang) for x, lang in pairs]
 
 
-def with_languages(documents: Sequence[Document]) -> list[Document]:
+def with_languages(documents: Sequence[Document], likely: Sequence[str] = ()) -> list[Document]:
     """Those that are in some language."""
-    return [document for document in in_languages(documents) if document.lang]
+    return [document for document in in_languages(documents, likely) if document.lang]
 
 
 def _with_labels(document: Document, labels: Sequence[str] | None) -> Document:
@@ -171,8 +174,8 @@ def _quoted(book: Codebook) -> Iterator[Label]:
             yield Label(Document(text), "", (name,), place="The codebook")
 
 
-def _documents(labels: Sequence[Label]) -> list[Document]:
-    return with_languages([_with_labels(label.item, label.value) for label in labels])
+def _documents(labels: Sequence[Label], likely: Sequence[str] = ()) -> list[Document]:
+    return with_languages([_with_labels(label.item, label.value) for label in labels], likely)
 
 
 def _task(

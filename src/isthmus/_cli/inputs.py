@@ -26,6 +26,10 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
         },
     ),
     "lang": ("--lang-column", {"metavar": "NAME", "help": "Column of the language code."}),
+    "language": (
+        "--lang",
+        {"metavar": "CODE", "help": "The documents' language, such as ht. Default: detected."},
+    ),
     "encoding": ("--encoding", {"metavar": "NAME", "help": "Such as gb18030. Default: detected."}),
     "format": (
         "--input-format",

@@ -63,7 +63,7 @@ def row_document(
         id=(id and _cell(row, id).strip()) or fallback_id,
         label=label or (folder_label if tags is None else None),
         labels=tags,
-        lang=(lang and _cell(row, lang).strip()) or None,
+        lang=columns.language or (lang and _cell(row, lang).strip()) or None,
         fields=row,
         by=labelled_by(row, labels),
     )
@@ -106,6 +106,7 @@ class Reader:
         id: str | None = None,
         label: str | Sequence[str] | None = None,
         lang: str | None = None,
+        language: str | None = None,
         encoding: str | None = None,
         format: str | None = None,
         strict: bool = False,
@@ -113,7 +114,10 @@ class Reader:
         if format is not None and format not in FORMATS:
             raise Error(f"There is no format {format!r}. Choose from: {', '.join(FORMATS)}.")
         return cls(
-            Columns(_several(text), id, _several(label), lang), Decoding(encoding), format, strict
+            Columns(_several(text), id, _several(label), lang, language=language),
+            Decoding(encoding),
+            format,
+            strict,
         )
 
     def where_fitting(self) -> "Reader":
@@ -151,7 +155,7 @@ class Reader:
         number, last = 0, ""
         try:
             own, entries = open_entries(file, self.format, self.columns, self.decoding)
-            columns = self.columns if own else _USUAL
+            columns = self.columns if own else Columns(language=self.columns.language)
             for entry in _checked(entries, columns) if own else entries:
                 number, last = number + 1, entry.place
                 yield Record(file, number, entry, columns, self.strict)
@@ -195,6 +199,7 @@ def read(
     id: str | None = None,
     label: str | Sequence[str] | None = None,
     lang: str | None = None,
+    language: str | None = None,
     encoding: str | None = None,
     format: str | None = None,
     strict: bool = False,
@@ -204,11 +209,18 @@ def read(
     A source is a file, a folder, a glob pattern, or "-" for standard input. `text`, `id`, `label`
     and `lang` name columns that do not have a usual name, or nested fields such as "data.text".
     Several text columns are joined, and several label columns are tags, each of 0 and 1.
-    `encoding` and `format` overrule detection. A record that cannot be read becomes a document
-    with no text whose `problem` says where and why; with `strict` it raises `Error`.
+    `language`, `encoding` and `format` overrule detection. A record that cannot be read becomes a
+    document with no text whose `problem` says where and why; with `strict` it raises `Error`.
     """
     reader = Reader.of(
-        text=text, id=id, label=label, lang=lang, encoding=encoding, format=format, strict=strict
+        text=text,
+        id=id,
+        label=label,
+        lang=lang,
+        language=language,
+        encoding=encoding,
+        format=format,
+        strict=strict,
     )
     return reader.documents(find_files(sources))
 

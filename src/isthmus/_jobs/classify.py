@@ -10,6 +10,7 @@ from isthmus._classify.classifier import Classifier, parts_of, settings_of
 from isthmus._classify.documents import Documents
 from isthmus._classify.training import Training
 from isthmus._core.atomic import StrPath
+from isthmus._core.cautions import cautions
 from isthmus._core.errors import Error, log
 from isthmus._core.mapping import mapped_by
 from isthmus._core.wording import counted
@@ -50,6 +51,7 @@ def classify(
     id: str | None = None,
     label: str | Sequence[str] | None = None,
     lang: str | None = None,
+    language: str | None = None,
     encoding: str | None = None,
     format: str | None = None,
     strict: bool = False,
@@ -127,6 +129,7 @@ def run_classification(
     check_side_outputs(output, (save, report), inputs, *settings.lexicon)
 
     with (
+        cautions() as cautioned,
         workers(deliver.jobs, deliver.scheduler) as pool,
         labelled.rereadable() as labelled,
         target.rereadable() as target,
@@ -148,11 +151,11 @@ def run_classification(
             drawn.documents if drawn.whole else None,
         )
         tally = deliver(LabellingPass(labeller, reader.unlabelled(), target.files, pool, known))
-    parts = parts_of(classifier)
-    for variable, part in parts.items():
-        _log_fit(variable, trainings[variable], part.summary)
-    _log_bridges(classifier.summary)
-    log_answers(tally, classifier)
+        parts = parts_of(classifier)
+        for variable, part in parts.items():
+            _log_fit(variable, trainings[variable], part.summary)
+        _log_bridges(classifier.summary)
+        log_answers(tally, classifier)
     if save:
         needs = " and ".join(classifier.summary["needs"])
         log.info(f"Saved {save}. " + (f"It needs the {needs}." if needs else "It stands alone."))
@@ -171,6 +174,7 @@ def run_classification(
                 options,
                 sheet.score(part, drawn.documents, allow_none=allow_none) if sheet else None,
                 variable=variable,
+                cautions=cautioned,
             )
             for variable, part in parts.items()
         )

@@ -86,6 +86,7 @@ def fit_sources(
     variables = list(book.by_variable())
     corrections = Corrections(corrected, reader, variables)
     own = reader.unlabelled() if book.variables else reader
+    own = replace(own, columns=replace(own.columns, language=None))  # that is the target's
     examples = iter(_examples(train, own) if train else ())
     head = list(islice(examples, _HEAD))
 

@@ -59,6 +59,7 @@ def methods_paragraph(
     tally: Tally,
     sources: Mapping[str, Sequence[str]],
     checked: Checked | None,
+    cautions: Sequence[str],
     *,
     allow_none: bool,
 ) -> Html:
@@ -69,6 +70,7 @@ def methods_paragraph(
         _method(summary, settings_of(classifier).lexicon),
         _outcome(tally),
         _accuracy(summary, checked),
+        cautioned(cautions),
     ]
     text = " ".join(filter(None, sentences))
     references = sorted(entry for key, entry in _REFERENCES.items() if key in text)
@@ -79,6 +81,11 @@ def methods_paragraph(
         paragraph(text),
         tag("ul", *(tag("li", entry) for entry in references), class_="note"),
     )
+
+
+def cautioned(cautions: Sequence[str]) -> str:
+    quoted = " ".join(f'"{caution.strip()}"' for caution in cautions)
+    return quoted and f"Isthmus cautioned: {quoted}"
 
 
 def _data(

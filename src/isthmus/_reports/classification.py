@@ -48,6 +48,7 @@ class Classification:
     answers: Sequence[Prediction] | None = None
     are_files: bool = True
     variable: str = ""
+    cautions: Sequence[str] = ()  # the warnings of the run
 
 
 def write_classification_report(path: StrPath, *runs: Classification) -> None:
@@ -79,7 +80,7 @@ def _blocks(run: Classification) -> list[Html | None]:
     if (looked_at := min(len(run.target), _LOOKED_AT)) < tally.read:
         scope.append(f"a sample of {looked_at:,} documents")
     blocks = [
-        *overview.headlines(summary, task, tally, answers, run.checked),
+        *overview.headlines(summary, task, tally, answers, run.checked, run.cautions),
         note(f"Counts cover the whole run. The rest covers {' and '.join(scope)}.")
         if scope
         else None,
@@ -89,13 +90,13 @@ def _blocks(run: Classification) -> list[Html | None]:
     ]
     if answers:
         labelled = _labelled(run.labelled, task)
-        uses_encoder = set(summary["bridges"]) - {"lexicon"}
+        used = [encoder["name"] for encoder in summary["encoders"]]
         translator = Translator(
             labelled,
             target,
             next(iter(summary["labelled_languages"]), "en"),
             open_lexicon(settings.lexicon),
-            lookup.first(settings.encoders, download=False) if uses_encoder else None,
+            lookup.first(used, download=False) if used else None,
         )
         blocks += [
             evidence.telling_words(shown, target, classifier, translator),
@@ -106,7 +107,9 @@ def _blocks(run: Classification) -> list[Html | None]:
             evidence.missed_words(summary["missed"], labelled, target, translator),
         ]
     allow_none = bool(run.options.get("allow_none"))
-    cited = methods_paragraph(classifier, tally, run.sources, run.checked, allow_none=allow_none)
+    cited = methods_paragraph(
+        classifier, tally, run.sources, run.checked, run.cautions, allow_none=allow_none
+    )
     return [*blocks, _signature(run), cited]
 
 

@@ -51,6 +51,7 @@ def headlines(
     tally: Tally,
     answers: Sequence[Prediction],
     checked: Checked | None,
+    warned: Sequence[str],
 ) -> list[Html | None]:
     outcome = {"classes": "labelled", "tags": "with a tag", "one": f"fit {task.labels[0]}"}
     labelled = tally.labels[task.labels[0]] if task.kind == "one" else tally.labelled
@@ -68,7 +69,8 @@ def headlines(
         figures.append((f"{share:.1%}", f"of {language_names([lang])} words in the lexicon"))
     if summary["changed"] is not None:
         figures.append((f"{summary['changed']:,}", "changed by adaptation"))
-    return [facts(*figures), cautions(_cautions(summary, tally, confidence)), _standing(checked)]
+    doubts = [*warned, *_cautions(summary, tally, confidence)]
+    return [facts(*figures), cautions(doubts), _standing(checked)]
 
 
 def _standing(checked: Checked | None) -> Html:

@@ -17,6 +17,7 @@ _ODDS = (
     | dict.fromkeys(_SELDOM_WRITTEN.split(), 0.25)
     | {"en": 6.0, UNIDENTIFIED: 1.5}
 )
+_PLAIN = frozenset({"en", "ja", "zh"})  # mostly told without loading the detector
 _LIKELY_ODDS = 75.0  # of a language of the text's collection
 _UNDETECTABLE = 0.03  # the least chance of such a language, if the detector lacks it
 _LIKELY_SHARE = 0.05  # the share of a collection from which a language counts as one of its own
@@ -67,14 +68,18 @@ def main_languages(languages: Iterable[str | None] | Mapping[str, int]) -> list[
     return [lang for lang, n in tally.most_common() if n >= enough]
 
 
+def undetectable(languages: Iterable[str]) -> list[str]:
+    return sorted(x for x in languages if x not in _PLAIN and not can_detect(x))
+
+
 def _likeliest(found: Chances, likely: Collection[str]) -> str | None:
     if len(found) < 2 and (not found or next(iter(found)) in likely):
         return next(iter(found), None)
     odds = {x: p * (_LIKELY_ODDS if x in likely else _ODDS.get(x, 1)) for x, p in found.items()}
-    if not odds.keys() <= {"en", "ja", "zh"}:  # those are told without loading the detector
+    if not odds.keys() <= _PLAIN:
         best = max(found.values())
         doubt = max(found.get(UNIDENTIFIED, min(best, 1 - best)), _UNDETECTABLE)
-        odds |= {lang: doubt * _LIKELY_ODDS for lang in sorted(likely) if not can_detect(lang)}
+        odds |= dict.fromkeys(undetectable(likely), doubt * _LIKELY_ODDS)
     return max(odds, key=odds.__getitem__)
 
 

@@ -94,6 +94,7 @@ class Columns:
     lang: str | None = None
     optional: bool = False
     labelled: bool = True
+    language: str | None = None  # that of every text, whatever a column says
 
     def by_role(self) -> list[tuple[str, str]]:
         named = {"text": self.text, "id": [self.id], "label": self.label, "lang": [self.lang]}
