@@ -156,12 +156,11 @@ def test_a_stray_language_gets_a_reason_and_a_whole_target_of_it_the_remedy(lexi
         Classifier(lexicon=lexicon).fit(ENGLISH, FRENCH.values())
 
 
-def test_with_no_network_one_line_says_that_the_lexicon_works_alone(lexicon, offline, caplog):
-    classifier = Classifier(lexicon=lexicon, encoder=DEFAULT[0].name).fit(ENGLISH, CHINESE)
-    assert ["lexicon alone" in message for message in caplog.messages] == [True]
+def test_with_no_network_the_lexicon_works_alone_only_if_asked_to(lexicon, offline):
+    with pytest.raises(Error, match=r"(?s)mirror.*--encoder none"):
+        Classifier(lexicon=lexicon, encoder=DEFAULT[0].name).fit(ENGLISH, CHINESE)
+    classifier = Classifier(lexicon=lexicon, encoder="none").fit(ENGLISH, CHINESE)
     assert classifier.summary["bridges"] == ["lexicon"]
-    with pytest.raises(Error, match="not on this machine"):
-        Classifier(encoder=DEFAULT[0].name).fit(ENGLISH, FRENCH.values())
 
 
 @pytest.mark.parametrize(

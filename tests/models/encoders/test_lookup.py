@@ -8,6 +8,7 @@ import shutil
 import ssl
 import subprocess
 import threading
+from contextlib import nullcontext
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -17,6 +18,7 @@ import pytest
 from huggingface_hub import constants
 
 from isthmus import Error
+from isthmus._core.progress import shown_by
 from isthmus._models.encoders import download, format_1, lookup
 from isthmus._models.encoders.declarations import Folder, declared
 from isthmus._models.encoders.spec import KNOWN
@@ -74,7 +76,6 @@ def hub(build_encoder, tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "ENDPOINT", address)
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr(download, "_unreachable", {})
         monkeypatch.setattr(lookup, "KNOWN", rows)
         monkeypatch.setattr(lookup, "DEFAULT", rows)
         monkeypatch.delenv("ISTHMUS_ENCODER")
@@ -100,12 +101,51 @@ def test_word_vectors_do_not_fetch_the_second(hub):
     assert {path.split("/")[2] for path in hub.asked} == {"first"}
 
 
-@pytest.mark.parametrize(("gone", "left"), [("us/first", "us/second"), ("us/second", "us/first")])
-def test_one_of_the_pair_is_enough(hub, caplog, gone, left):
+@pytest.mark.parametrize("gone", ["us/first", "us/second"])
+def test_a_default_encoder_that_cannot_be_had_stops_the_run(hub, gone):
     del hub.models[gone]
-    assert names(lookup.find()) == [left]
-    (message,) = caplog.messages
-    assert f"with {left} alone. Cannot download {gone} (revision {PINNED})" in message
+    with pytest.raises(Error, match=f"(?s)Cannot download {gone}.*mirror.*--encoder none"):
+        lookup.find()
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("them/other", "modules.json"),
+        ("them/other", "1_Pooling/config.json"),
+        ("them/other", "sentence_bert_config.json"),
+        ("them/other", "tokenizer.json"),
+        ("us/first", "config.json"),
+    ],
+)
+def test_a_partial_copy_is_completed_or_refused(hub, name, file):
+    (hub.models["them/other"] / "sentence_bert_config.json").write_text('{"max_seq_length": 9}')
+    whole = lookup.locate(name)
+    (whole.folder / file).unlink()
+    hub.status = 503
+    with pytest.raises(Error, match="answered 503"):
+        lookup.locate(name)
+    hub.status = None
+    assert lookup.locate(name).spec == whole.spec
+    assert (whole.folder / file).exists()
+
+
+@pytest.mark.parametrize("name", ["us/first", "them/other"])
+def test_weights_that_were_cut_short_are_downloaded_again(hub, name):
+    path = lookup.locate(name).folder / "model.safetensors"
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-100])
+    assert lookup.locate(name).encode(["a"]).any()
+    assert path.read_bytes() == whole
+
+
+def test_a_large_download_reports_its_megabytes(hub, monkeypatch):
+    monkeypatch.setattr(download, "_LARGE", 10**6)
+    (hub.models["us/first"] / "large").write_bytes(bytes(3_500_000))
+    totals, amounts = [], []
+    with shown_by(lambda _, total: totals.append(total) or nullcontext(amounts.append)):
+        download.fetch("us/first", PINNED, "large")
+    assert totals == [sum(amounts)] == [3]
 
 
 def test_any_model_on_the_hub_brings_its_declarations(hub):
@@ -139,13 +179,12 @@ def test_a_refusal_is_named(hub, status, cause):
         lookup.locate("us/first")
 
 
-def test_a_silent_hub_is_waited_for_once_and_as_long_as_the_user_says(hub, monkeypatch, caplog):
+def test_a_silent_hub_is_waited_for_once_and_as_long_as_the_user_says(hub, monkeypatch):
     hub.status = "silent"
     monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 0.3)
-    assert lookup.find() == ()
+    with pytest.raises(Error, match="timed out"):
+        lookup.find()
     assert len(hub.asked) == 1
-    (message,) = caplog.messages
-    assert "timed out" in message
 
 
 def test_an_unwritable_cache_is_named(hub, tmp_path):

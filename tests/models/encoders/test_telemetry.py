@@ -29,7 +29,7 @@ def printed(code):
 
 
 def test_a_worker_that_imports_only_the_graph_switches_onnx_runtime_s_telemetry_off_first():
-    assert printed("import isthmus._models.encoders.bert") == "1"
+    assert printed("import isthmus._models.encoders.runtime") == "1"
 
 
 def test_the_hub_client_s_telemetry_is_off_even_if_it_was_imported_first():

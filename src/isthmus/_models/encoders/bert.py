@@ -1,84 +1,85 @@
-"""BERT and XLM-R as a graph of ONNX Runtime's fused operators, built from the model's tensors."""
+"""BERT and XLM-R: the tensors by name, and the formulas in NumPy, which every graph must match."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-import onnxruntime
-from onnx import TensorProto, helper, numpy_helper
 
 from isthmus._core.arrays import Array
-from isthmus._core.cores import usable_cores
 from isthmus._models.encoders.declarations import first_position
-from isthmus._models.encoders.weights import WORDS, Tensors, widened
+from isthmus._models.encoders.weights import WORDS, Tensors
 
-_FUSED = "com.microsoft"
+ATTENTION_PARTS = ("query", "key", "value")
 
 
+@dataclass(frozen=True)
 class Bert:
-    """With `first_only`, the last layer's feed-forward part reads just the first token."""
+    """With `first_only`, just the first token's output is wanted."""
 
-    def __init__(self, weights: Tensors, config: dict[str, Any], *, first_only: bool) -> None:
-        self._words = weights[WORDS]
-        positions = weights["embeddings.position_embeddings.weight"][first_position(config) :]
-        self._positions = widened(positions)
-        self._kind = widened(weights["embeddings.token_type_embeddings.weight"][0])
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = usable_cores()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        graph = _graph(weights, config, first_only)
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    tensors: Tensors
+    config: dict[str, Any]
+    first_only: bool
 
-    def outputs(self, ids: Array) -> Array:
-        """(texts, tokens, width) for rows of token ids, equally long so that none is masked."""
-        summed = widened(self._words[ids]) + self._positions[: ids.shape[1]] + self._kind
-        return self._session.run(None, {"embedded": summed})[0]
+    @property
+    def layers(self) -> list[str]:
+        return [f"encoder.layer.{number}" for number in range(self.config["num_hidden_layers"])]
 
+    @property
+    def epsilon(self) -> float:
+        return self.config.get("layer_norm_eps", 1e-12)
 
-def _graph(weights: Tensors, config: dict[str, Any], first_only: bool) -> bytes:
-    nodes: list[Any] = []
-    constants: list[Any] = []
-    epsilon = config.get("layer_norm_eps", 1e-12)
+    def pair(self, name: str) -> tuple[Array, Array]:
+        """A weight and its bias. A matrix has a row for each output."""
+        return self.tensors[f"{name}.weight"][:], self.tensors[f"{name}.bias"][:]
 
-    def node(operator: str, *inputs: str | Array, **attributes: Any) -> str:
-        output, names = f"output{len(nodes)}", []
-        for value in inputs:
-            if not isinstance(value, str):
-                name = f"constant{len(constants)}"
-                constants.append(numpy_helper.from_array(value, name))
-                value = name
-            names.append(value)
-        nodes.append(helper.make_node(operator, names, [output], **attributes))
-        return output
+    def embedded(self, ids: Array) -> Array:
+        """The sum of each token's embeddings. The last axis of `ids` runs along a text."""
+        positions, kind = self._places
+        return self.tensors[WORDS][ids] + positions[: ids.shape[-1]] + kind
 
-    def pair(name: str) -> tuple[Array, Array]:
-        return widened(weights[f"{name}.weight"]).T, widened(weights[f"{name}.bias"])
+    @cached_property
+    def _places(self) -> tuple[Array, Array]:
+        positions = self.tensors["embeddings.position_embeddings.weight"]
+        kinds = self.tensors["embeddings.token_type_embeddings.weight"]
+        return positions[first_position(self.config) :], kinds[:1]
 
-    def add_and_normalise(value: str, skipped: str, name: str) -> str:
-        matrix, bias = pair(f"{name}.dense")
-        inputs = (node("MatMul", value, matrix), skipped, *pair(f"{name}.LayerNorm"), bias)
-        return node("SkipLayerNormalization", *inputs, epsilon=epsilon, domain=_FUSED)
+    def outputs(
+        self, texts: Sequence[list[int]], see: Callable[[str, Array], object] = lambda *_: None
+    ) -> list[Array]:
+        """Each text's (tokens, width). `see` is shown the name and the input of each dense layer.
 
-    hidden = node("LayerNormalization", "embedded", *pair("embeddings.LayerNorm"), epsilon=epsilon)
-    for number in range(config["num_hidden_layers"]):
-        layer = f"encoder.layer.{number}"
-        parts = [pair(f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
-        packed = map(np.hstack, zip(*parts, strict=True))
-        heads = config["num_attention_heads"]
-        attended = node("Attention", hidden, *packed, num_heads=heads, domain=_FUSED)
-        if first_only and number == config["num_hidden_layers"] - 1:
-            first_token = np.zeros(1, np.int64)
-            attended, hidden = (node("Gather", x, first_token, axis=1) for x in (attended, hidden))
-        hidden = add_and_normalise(attended, hidden, f"{layer}.attention.output")
-        matrix, bias = pair(f"{layer}.intermediate.dense")
-        wide = node("BiasGelu", node("MatMul", hidden, matrix), bias, domain=_FUSED)
-        hidden = add_and_normalise(wide, hidden, f"{layer}.output")
+        It is in double precision, so that what is derived from it is the same on every machine.
+        """
+        from scipy.special import erf, softmax
 
-    first, last = (
-        helper.make_tensor_value_info(
-            name, TensorProto.FLOAT, ["texts", length, config["hidden_size"]]
-        )
-        for name, length in (("embedded", "tokens"), (hidden, "outputs"))
-    )
-    graph = helper.make_graph(nodes, "bert", [first], [last], constants)
-    operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-    return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
+        sizes, heads = list(map(len, texts)), self.config["num_attention_heads"]
+        owners = np.repeat(np.arange(len(texts)), sizes)
+        mask = np.where(owners[:, None] == owners, 0, -np.inf)
+
+        def dense(x: Array, name: str) -> Array:
+            see(name, x)
+            weight, bias = self.pair(name)
+            return x @ weight.astype(float).T + bias
+
+        def normalised(x: Array, name: str) -> Array:
+            weight, bias = self.pair(f"{name}.LayerNorm")
+            x = x - x.mean(axis=1, keepdims=True)
+            return x / np.sqrt(x.var(axis=1, keepdims=True) + self.epsilon) * weight + bias
+
+        def added(x: Array, skipped: Array, name: str) -> Array:
+            return normalised(dense(x, f"{name}.dense") + skipped, name)
+
+        x = np.vstack([self.embedded(np.array(ids)) for ids in texts], dtype=float)
+        x = normalised(x, "embeddings")
+        for layer in self.layers:
+            query, key, value = (
+                np.stack(np.hsplit(dense(x, f"{layer}.attention.self.{part}"), heads))
+                for part in ATTENTION_PARTS
+            )
+            shares = softmax(query @ key.mT / query.shape[2] ** 0.5 + mask, axis=2)
+            x = added(np.hstack(shares @ value), x, f"{layer}.attention.output")
+            wide = dense(x, f"{layer}.intermediate.dense")
+            x = added(wide * (1 + erf(wide / 2**0.5)) / 2, x, f"{layer}.output")
+        return np.split(x, np.cumsum(sizes)[:-1])

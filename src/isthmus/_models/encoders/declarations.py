@@ -60,8 +60,10 @@ def declared(name: str, revision: str | None, folder: Folder) -> Spec:
             spec = _computable(spec, folder)
         except _NeedsTorch as obstacle:
             spec = replace(spec, needs_torch=str(obstacle))
+            folder.has("tokenizer.json")  # without it, the library would make up an empty one
             return _with_text_settings(spec, folder, PurePosixPath())
-        spec = replace(spec, weights=digest(folder.path / file for file in spec.files))
+        paths = [folder.path / file for file in spec.files]
+        spec = replace(spec, weights=digest(paths), size=sum(x.stat().st_size for x in paths))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise damaged(folder.path, f"its settings cannot be read ({error!r})") from error
     except OSError as error:
@@ -83,16 +85,16 @@ def _computable(spec: Spec, folder: Folder) -> Spec:
         for module in folder.read("modules.json")
     ] or [("Transformer", PurePosixPath()), ("Pooling", PurePosixPath("1_Pooling"))]
     kinds, paths = zip(*modules, strict=True)
-    if kinds[:2] != ("Transformer", "Pooling") or set(kinds[2:]) - {"Dense", NORMALIZE}:
-        raise _NeedsTorch(f"the modules {', '.join(kinds)}")
     if any(path.is_absolute() or ".." in path.parts for path in paths):
         raise ValueError("a module lies outside the folder")
     for kind, path in modules[1:] if folder.has("modules.json") else ():
-        if kind != NORMALIZE and not folder.has(f"{path}/config.json"):
+        if kind in ("Pooling", "Dense") and not folder.has(f"{path}/config.json"):
             raise damaged(folder.path, f"{path}/config.json is missing")
+    general = folder.read("config_sentence_transformers.json")
+    if kinds[:2] != ("Transformer", "Pooling") or set(kinds[2:]) - {"Dense", NORMALIZE}:
+        raise _NeedsTorch(f"the modules {', '.join(kinds)}")
     spec = _with_transformer(spec, folder, paths[0])
     spec = _with_pooling(spec, folder.read(f"{paths[1]}/config.json"))
-    general = folder.read("config_sentence_transformers.json")
     prompt = general["prompts"][key] if (key := general.get("default_prompt_name")) else ""
     if general.get("truncate_dim"):
         raise _NeedsTorch("truncate_dim")

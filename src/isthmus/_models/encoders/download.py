@@ -1,4 +1,4 @@
-"""The Hugging Face cache, and the download into it: the only network call that Isthmus makes."""
+"""The Hugging Face cache, and the download into it. No text is sent."""
 
 import errno
 import logging
@@ -7,20 +7,18 @@ import shlex
 import ssl
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import constants
 
 from isthmus._core.errors import Error, log
+from isthmus._core.progress import Advance, step
 
-_RETRY_AFTER = 300  # seconds for which a hub out of reach is not waited for again
 _LARGE = 20 << 20  # bytes from which a download is announced
 _MIRROR = "Where the hub is blocked, as in mainland China, set HF_ENDPOINT to a mirror of it."
-
-_unreachable: dict[str, tuple[float, str]] = {}
 
 
 class Unavailable(Error):
@@ -40,8 +38,17 @@ def cached_revision(name: str) -> str | None:
         return None
 
 
+def known_absent(name: str, revision: str, file: str) -> bool:
+    """Whether the hub has said that the model has no such file."""
+    return _absence(name, revision, file).exists()
+
+
+def _absence(name: str, revision: str, file: str) -> Path:
+    return snapshots(name).parent / ".no_exist" / revision / file
+
+
 def fetch(name: str, revision: str | None, file: str) -> Path | None:
-    """Download one file, or give None if the model has no such file."""
+    """Download one file unless all of it is here, or give None if the model has no such file."""
     import huggingface_hub as hub
     from huggingface_hub.errors import HfHubHTTPError
 
@@ -50,27 +57,53 @@ def fetch(name: str, revision: str | None, file: str) -> Path | None:
             # Asked first, since the download itself retries for minutes and then hides the cause.
             url = hub.hf_hub_url(name, file, revision=revision)
             size = hub.get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT).size or 0
-            if size > _LARGE:
-                log.info(f"Downloading {name}, once ({size / 1e6:,.0f} MB).")
-            return Path(hub.hf_hub_download(name, file, revision=revision))
         except HfHubHTTPError as error:
             if error.response.status_code != 404:  # a mirror does not say which part is missing
                 raise
+            if revision:
+                with suppress(OSError):
+                    _absence(name, revision, file).parent.mkdir(parents=True, exist_ok=True)
+                    _absence(name, revision, file).touch()
             return None
+        shown = step(f"Downloading {name} (MB)", size // 10**6) if size > _LARGE else None
+        if shown:
+            log.info(f"Downloading {name}, once ({size / 1e6:,.0f} MB).")
+        with shown or nullcontext(lambda megabytes: None) as advance:
+            options: dict[str, Any] = {"revision": revision, "tqdm_class": _bar(advance)}
+            path = Path(hub.hf_hub_download(name, file, **options))
+            if path.stat().st_size < size:
+                path = Path(hub.hf_hub_download(name, file, force_download=True, **options))
+        return path
+
+
+def _bar(advance: Advance) -> type:
+    """What the client takes for a progress bar. It may make two of them for one file."""
+    from huggingface_hub.utils import tqdm
+
+    shown = 0
+
+    class Bar(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options | {"disable": True})
+
+        def update(self, n: float | None = 1) -> None:
+            nonlocal shown
+            self.n += n or 0
+            if (more := int(self.n) // 10**6 - shown) > 0:
+                shown += more
+                advance(more)
+
+    return Bar
 
 
 @contextmanager
 def explained(name: str, revision: str | None) -> Iterator[None]:
     """Turn a failure of the hub's client into `Unavailable`, with its cause."""
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    problem = f"Cannot download {titled(name, revision)}"
-    until, cause = _unreachable.get(constants.ENDPOINT, (0.0, ""))
-    if time.monotonic() < until:
-        raise Unavailable(f"{problem}: {cause}")
     try:
         yield
     except Exception as error:  # the HTTP client's errors differ between the hub's releases
-        raise Unavailable(f"{problem}: {_cause(error)}") from error
+        raise Unavailable(f"Cannot download {titled(name, revision)}: {_cause(error)}") from error
 
 
 def _cause(error: BaseException) -> str:
@@ -104,11 +137,8 @@ def _cause(error: BaseException) -> str:
     if not any(type(each).__module__.startswith("http") for each in chain):
         return f"{str(error).rstrip('.')}."
     if any("Timeout" in type(each).__name__ for each in chain):
-        cause = f"{hub} timed out. Raise HF_HUB_ETAG_TIMEOUT and HF_HUB_DOWNLOAD_TIMEOUT."
-    else:
-        cause = f"{hub} cannot be reached ({str(chain[-1]).rstrip('.')})."
-    _unreachable[hub] = (time.monotonic() + _RETRY_AFTER, cause)
-    return cause
+        return f"{hub} timed out. Raise HF_HUB_ETAG_TIMEOUT and HF_HUB_DOWNLOAD_TIMEOUT."
+    return f"{hub} cannot be reached ({str(chain[-1]).rstrip('.')})."
 
 
 def titled(name: str, revision: str | None) -> str:

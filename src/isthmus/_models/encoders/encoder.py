@@ -14,6 +14,7 @@ from isthmus._core.mapping import batches
 from isthmus._core.progress import step
 from isthmus._models.encoders import vector_cache
 from isthmus._models.encoders.networks import OnnxNetwork, TorchNetwork
+from isthmus._models.encoders.precisions import FLOAT32
 from isthmus._models.encoders.spec import Spec
 from isthmus._models.encoders.vectors import WordVectors
 
@@ -22,14 +23,22 @@ _SAVE_EVERY = 8192  # tokens; an interrupted run keeps what it had encoded
 
 
 class Encoder:
-    """Making one loads nothing. A `window` is the most tokens to read, within the model's own."""
+    """Making one loads nothing. A `window` is the most tokens to read, within the model's own.
 
-    def __init__(self, spec: Spec, folder: Path) -> None:
-        self.spec, self.folder = spec, folder
-        self._network = (TorchNetwork if spec.needs_torch else OnnxNetwork)(spec, folder)
+    With no `wanted` precision, it takes the quickest that is right on this machine.
+    """
 
-    def __reduce__(self) -> tuple[type["Encoder"], tuple[Spec, Path]]:
-        return Encoder, (self.spec, self.folder)  # a worker loads its own
+    def __init__(self, spec: Spec, folder: Path, wanted: str | None = None) -> None:
+        self.spec, self.folder, self._wanted = spec, folder, wanted
+        self._network = (TorchNetwork if spec.needs_torch else OnnxNetwork)(spec, folder, wanted)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Encoder, (self.spec, self.folder, self._wanted)  # a worker loads its own
+
+    @property
+    def precision(self) -> str:
+        """The one in use. Asking loads the model."""
+        return self._network.precision
 
     @cached_property
     def cost(self) -> float:
@@ -67,7 +76,7 @@ class Encoder:
         return [len(ids) for ids in self._ids(texts, self._within(window))]
 
     def description(self) -> dict[str, Any]:
-        """What a saved model records, for `lookup.relocate`."""
+        """What a saved model records, for `lookup.relocate`. Add `precision` if it encodes."""
         spec = self.spec
         return {
             "name": spec.name,
@@ -89,7 +98,8 @@ class Encoder:
         return found
 
     def _keys(self, ids: Sequence[list[int]]) -> list[bytes]:
-        model = self.spec.fingerprint.encode()
+        kind = self.precision if ids and self.precision != FLOAT32 else ""
+        model = (self.spec.fingerprint + kind).encode()
         return [
             hashlib.blake2b(np.array(row, "<u4").tobytes(), digest_size=16, key=model).digest()
             for row in ids

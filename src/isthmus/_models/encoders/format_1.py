@@ -10,6 +10,7 @@ from isthmus._core.arrays import Array
 from isthmus._core.errors import Error
 from isthmus._models.encoders import download, lookup
 from isthmus._models.encoders.encoder import Encoder
+from isthmus._models.encoders.precisions import FLOAT32
 from isthmus._models.encoders.spec import KNOWN, Spec
 from isthmus._models.encoders.vectors import WordVectors
 from isthmus._models.encoders.weights import digest
@@ -37,12 +38,11 @@ class Format1Encoder:
     @cached_property
     def _sentences(self) -> Encoder:
         bert, other = self._found
-        if other is None:
-            return bert
         try:
-            return lookup.locate(other, download=False)
+            found = bert if other is None else lookup.locate(other, download=False)
         except Error as error:
             raise Error(f"This model needs an encoder. {error}") from error
+        return lookup.opened(found.spec, found.folder, FLOAT32)
 
     @cached_property
     def _found(self) -> tuple[Encoder, str | None]:

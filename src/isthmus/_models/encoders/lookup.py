@@ -6,22 +6,25 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from isthmus._core.errors import Error, log
+from isthmus._core.errors import Error
 from isthmus._models.encoders import download as hub
 from isthmus._models.encoders.declarations import Folder, declared
 from isthmus._models.encoders.download import Unavailable
 from isthmus._models.encoders.encoder import Encoder
 from isthmus._models.encoders.networks import sentence_transformers
+from isthmus._models.encoders.precisions import FLOAT32, asked_for
 from isthmus._models.encoders.spec import DEFAULT, KNOWN, Spec
-from isthmus._models.encoders.weights import digest
+from isthmus._models.encoders.weights import digest, is_whole
 
 Names: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None
 
 NONE = "none"
 
+_WITHOUT = f"To go on with a lexicon alone, which gives weaker answers, use --encoder {NONE}."
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
 
@@ -54,11 +57,10 @@ def find(
 ) -> tuple[Encoder, ...]:
     """The chosen encoders, in order. Once it has `most`, the rest are not touched.
 
-    A default one that cannot be had is left out, with a warning if its download was tried. Any
-    other raises `Unavailable`.
+    One that cannot be had raises `Unavailable`, since going on without it would give other
+    answers. With `download` off, the caller can do without a default one, and it is left out.
     """
     found: dict[str, Encoder] = {}
-    failures = []
     for name in chosen(names):
         if len(found) == most:
             break
@@ -66,12 +68,10 @@ def find(
             encoder = locate(name, download=download)
             found.setdefault(encoder.spec.fingerprint, encoder)
         except Unavailable as error:
+            if download:
+                raise Unavailable(f"{error}\n{_WITHOUT}") from error
             if _row(name) not in DEFAULT:
                 raise
-            failures.append(error)
-    if failures and download:
-        left = " and ".join(encoder.spec.name for encoder in found.values()) or "the lexicon"
-        log.warning(f"Going on with {left} alone. {failures[0]}")
     return tuple(found.values())
 
 
@@ -91,7 +91,7 @@ def locate(name: str, *, revision: str | None = None, download: bool = True) -> 
     """A folder, or else a name on the hub. A known model is pinned to its revision."""
     folder = Path(name).expanduser()
     if any(os.path.isfile(folder / x) for x in ("modules.json", "config.json")):  # noqa: PTH113
-        return _opened(str(folder.resolve()), None, Folder(folder.resolve()))
+        return _declared(str(folder.resolve()), None, Folder(folder.resolve()))
     if not _HUB_NAME.fullmatch(name) or (os.path.exists(folder) and not _row(name)):  # noqa: PTH110
         raise Error(
             f"{name} holds no model. Name a sentence-transformers folder, which has a "
@@ -99,7 +99,7 @@ def locate(name: str, *, revision: str | None = None, download: bool = True) -> 
         )
     name, row = _full(name), _row(name)
     revision = revision or (row.revision if row else None)
-    if found := _cached(name, revision):
+    if found := _cached(name, revision, whole=download):
         return found
     if not download:
         raise _absent(name, revision)
@@ -120,7 +120,8 @@ def relocate(description: Mapping[str, Any]) -> Encoder:
         with suppress(Error):
             found = locate(place, revision=revision if place == name else None, download=False)
             if found.spec.fingerprint == description["fingerprint"]:
-                return _encoder(replace(found.spec, window=description["window"]), found.folder)
+                spec = replace(found.spec, window=description["window"])
+                return opened(spec, found.folder, description.get("precision", FLOAT32))
     with suppress(Unavailable):
         if revision or Path(name).is_dir():
             locate(name, revision=revision, download=False)  # if it is there but unusable, say why
@@ -138,6 +139,11 @@ def lost(name: str, revision: str | None) -> Unavailable:
     )
 
 
+def opened(spec: Spec, folder: Path, precision: str | None = None) -> Encoder:
+    """`precision` is that with which a saved model was fitted."""
+    return _encoder(spec, folder, asked_for() or precision)
+
+
 def _row(name: str) -> Spec | None:
     """A known model answers to its name without the owner's too."""
     spellings = ((row, (row.name, row.name.partition("/")[2])) for row in KNOWN)
@@ -150,21 +156,30 @@ def _full(name: str) -> str:
     return name if "/" in name else f"sentence-transformers/{name}"
 
 
-def _cached(name: str, revision: str | None) -> Encoder | None:
+def _cached(name: str, revision: str | None, *, whole: bool = False) -> Encoder | None:
+    """With `whole`, each file that may declare something is here, or the hub has none such.
+
+    A saved model can do without that, since it knows its encoder by the fingerprint.
+    """
     row, latest = _row(name), hub.cached_revision(name)
     if row and revision == row.revision:
         # Another revision serves if it differs only in files that are not used, such as its card.
         for each in filter(None, (revision, latest)):
             paths = [hub.snapshots(name) / each / file for file in row.files]
-            if all(map(os.path.isfile, paths)) and (
-                each == revision or digest(paths) == row.weights
-            ):
-                return _encoder(row, hub.snapshots(name) / each)
+            size = sum(path.stat().st_size for path in paths if path.is_file())
+            if size == row.size and (each == revision or digest(paths) == row.weights):
+                return opened(row, hub.snapshots(name) / each)
         return None
     revision = revision or latest
     folder = hub.snapshots(name) / str(revision)
-    if revision and _weight_files(folder):
-        return _opened(name, revision, Folder(folder))
+
+    def missing(file: str) -> None:
+        if whole and not hub.known_absent(name, str(revision), file):
+            raise Unavailable(file)
+
+    with suppress(Unavailable):
+        if revision and (weights := _weight_files(folder)) and all(map(is_whole, weights)):
+            return _declared(name, revision, Folder(folder, missing))
     return None
 
 
@@ -177,6 +192,8 @@ def _downloaded(name: str, revision: str | None) -> Encoder:
         name, revision, "config.json"
     ):
         revision = anchor.parent.name
+        for path in filterfalse(is_whole, _weight_files(anchor.parent)):
+            hub.fetch(name, revision, path.relative_to(anchor.parent).as_posix())
         spec = declared(name, revision, Folder(anchor.parent, partial(hub.fetch, name, revision)))
         if spec.needs_torch:
             library = sentence_transformers(spec)
@@ -193,7 +210,7 @@ def _downloaded(name: str, revision: str | None) -> Encoder:
     )
 
 
-def _opened(name: str, revision: str | None, folder: Folder) -> Encoder:
+def _declared(name: str, revision: str | None, folder: Folder) -> Encoder:
     spec = declared(name, revision, folder)
     if spec.needs_torch:
         if not (weights := _weight_files(folder.path)):
@@ -201,7 +218,7 @@ def _opened(name: str, revision: str | None, folder: Folder) -> Encoder:
         sentence_transformers(spec)
         settings = sorted(folder.path.glob("*/config.json")) + sorted(folder.path.glob("*.json"))
         spec = replace(spec, weights=digest([*weights, *settings]))
-    return _encoder(spec, folder.path)
+    return opened(spec, folder.path)
 
 
 def _weight_files(folder: Path) -> list[Path]:
@@ -221,4 +238,4 @@ def _absent(name: str, revision: str | None = None) -> Unavailable:
 
 
 # A loaded model is kept for the next caller. New weights give a new spec, and so a new encoder.
-_encoder = lru_cache(maxsize=4)(Encoder)
+_encoder = lru_cache(maxsize=6)(Encoder)

@@ -28,7 +28,11 @@ class Spec:
     languages: frozenset[str] = frozenset()
     files: tuple[str, ...] = ("config.json", "tokenizer.json", "model.safetensors")
     needs_torch: str | None = None
-    megabytes: int = 0  # of the download, if that is known
+    size: int = 0  # of `files`, in bytes
+
+    @property
+    def megabytes(self) -> int:
+        return round(self.size / 1e6)
 
     @property
     def fingerprint(self) -> str:
@@ -50,7 +54,7 @@ KNOWN = (
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         weights="2b0bffbf8400f5d9",
-        megabytes=480,
+        size=479_723_763,
         window=128,
         languages=_codes(
             """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv
@@ -61,7 +65,7 @@ KNOWN = (
         "ibm-granite/granite-embedding-107m-multilingual",
         revision="d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
         weights="67ba368161673aea",
-        megabytes=220,
+        size=223_082_311,
         pooling=("cls",),
         layers=((NORMALIZE, ""),),
         languages=_GRANITE_LANGUAGES,
@@ -70,7 +74,7 @@ KNOWN = (
         "ibm-granite/granite-embedding-278m-multilingual",
         revision="a9cb5338491faf32b73dd17b714a31821c021bbf",
         weights="6d69aa1705675340",
-        megabytes=570,
+        size=565_191_921,
         pooling=("cls",),
         layers=((NORMALIZE, ""),),
         languages=_GRANITE_LANGUAGES,
@@ -79,7 +83,7 @@ KNOWN = (
         "sentence-transformers/LaBSE",
         revision="836121a0533e5664b21c7aacc5d22951f2b8b25b",
         weights="899aa26930d83ee5",
-        megabytes=1_900,
+        size=1_895_719_232,
         pooling=("cls",),
         window=256,
         layers=(("Tanh", "2_Dense"), (NORMALIZE, "")),

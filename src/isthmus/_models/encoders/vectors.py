@@ -9,7 +9,7 @@ import numpy as np
 
 from isthmus._core.arrays import Array, Sparse, reciprocal, scale_rows, unit_rows
 from isthmus._models.encoders.tokenizer import Tokenizer
-from isthmus._models.encoders.weights import widened
+from isthmus._models.encoders.weights import Tensor
 
 _MEANINGLESS = ("▁", "<unk>", "[UNK]")
 _SPELLED = 50_000  # words whose pieces are remembered, at about 200 bytes each
@@ -42,7 +42,7 @@ class Spelling(NamedTuple):
 class WordVectors:
     """`identity` differs wherever the vectors do."""
 
-    def __init__(self, tokenizer: Tokenizer, table: Array, identity: str) -> None:
+    def __init__(self, tokenizer: Tokenizer, table: Array | Tensor, identity: str) -> None:
         self._tokenizer, self._table, self.identity = tokenizer, table, identity
         self._places: dict[str, int] = {}
         self._units = np.empty((0, table.shape[1]), np.float32)
@@ -98,7 +98,7 @@ class WordVectors:
         return Spelling(ids, columns[kept], np.searchsorted(np.flatnonzero(kept), ends))
 
     def rows(self, ids: Array) -> Array:
-        return widened(self._table[ids])
+        return self._table[ids]
 
     def _ids(self, words: Sequence[str]) -> list[list[int]]:
         """Remembered, since answering asks for the words that fitting has just read."""

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import struct
-from collections.abc import Iterable
+import threading
+import weakref
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -19,25 +21,76 @@ WORDS = "embeddings.word_embeddings.weight"
 _TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}  # NumPy has no bfloat16
 
 
-class Tensors(dict[str, Array]):
-    """Mapped, not read: the safetensors library would copy all 380 MB of the embedding table."""
+class Tensor:
+    """One that stays on disk. Indexing reads rows, and `[:]` all of it.
+
+    Mapping the file would bring most of LaBSE's 1.5 GB of embeddings into the process's memory.
+    """
+
+    def __init__(self, file: "_File", start: int, kind: str, shape: Sequence[int]) -> None:
+        self._file, self._start, self._kind, self.shape = file, start, kind, tuple(shape)
+
+    def __getitem__(self, rows: Array | slice) -> Array:
+        if isinstance(rows, slice):
+            whole = np.empty((1, *self.shape), self._kind)
+            self._file.read_into(whole, [self._start])
+            return _widened(whole[0, rows])
+        wanted, places = np.unique(rows, return_inverse=True)
+        if len(wanted) and wanted[-1] >= self.shape[0]:
+            raise damaged(self._file.path.parent, "its tokenizer has more tokens than its tensors")
+        found = np.empty((len(wanted), *self.shape[1:]), self._kind)
+        starts = self._start + wanted.astype(np.int64) * found[:1].nbytes
+        self._file.read_into(found, starts.tolist())
+        return _widened(found)[places]
+
+
+class _File:
+    """It stays open, so that a model which is replaced on disk is not mixed with the new one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._stream, self._lock = path, path.open("rb", buffering=0), threading.Lock()
+        weakref.finalize(self, self._stream.close)
+
+    def read_into(self, rows: Array, starts: Sequence[int]) -> None:
+        with self._lock:
+            for row, start in zip(rows, starts, strict=True):
+                self._stream.seek(start)
+                if self._stream.readinto(row) != row.nbytes:
+                    raise damaged(self.path.parent, f"{self.path.name} is cut short")
+
+
+class Tensors(dict[str, Tensor]):
+    """Those of safetensors files."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         for path in paths:
             self._folder = path.parent
             try:
-                file = np.asarray(np.memmap(path, np.uint8, "r"))
-                (size,) = struct.unpack("<Q", file[:8].tobytes())
-                header, data = json.loads(file[8 : 8 + size].tobytes()), file[8 + size :]
-                for name, entry in header.items():
-                    if kind := _TYPES.get(entry.get("dtype")):
-                        values = data[slice(*entry["data_offsets"])].view(kind)
-                        self[_standard(name)] = values.reshape(entry["shape"])
-            except (OSError, ValueError, struct.error) as error:
+                self._add(path)
+            except (OSError, ValueError, LookupError, struct.error) as error:
                 raise damaged(path.parent, f"{path.name} is cut short or unreadable") from error
 
-    def __missing__(self, name: str) -> Array:
+    def _add(self, path: Path) -> None:
+        file, end = _File(path), path.stat().st_size
+        with path.open("rb") as stream:
+            (size,) = struct.unpack("<Q", stream.read(8))
+            header = json.loads(stream.read(min(size, end)))
+        for name, entry in header.items():
+            if kind := _TYPES.get(entry.get("dtype")):
+                start, stop = (8 + size + offset for offset in entry["data_offsets"])
+                if stop > end:
+                    raise ValueError(name)
+                self[_standard(name)] = Tensor(file, start, kind, entry["shape"])
+
+    def __missing__(self, name: str) -> Tensor:
         raise damaged(self._folder, f"it has no floating-point tensor {name}")
+
+
+def is_whole(path: Path) -> bool:
+    """False for a safetensors file that was cut short."""
+    with suppress(Error):
+        return path.suffix != ".safetensors" or Tensors([path]) is not None
+    return False
 
 
 def _standard(name: str) -> str:
@@ -48,7 +101,7 @@ def _standard(name: str) -> str:
     )
 
 
-def widened(values: Array) -> Array:
+def _widened(values: Array) -> Array:
     """As float32, of which a bfloat16 is the upper half."""
     if values.dtype == np.uint16:
         return (values.astype(np.uint32) << 16).view(np.float32)

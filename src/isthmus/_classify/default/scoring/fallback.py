@@ -69,7 +69,7 @@ class Fallback:
     def state(self) -> State:
         bridges, heads = self.bridges, self.heads
         return {
-            "encoders": [each.description() for each in bridges.encoders],
+            "encoders": [x.description() | {"precision": x.precision} for x in bridges.encoders],
             "embedder": bridges.embedder and bridges.embedder.description(),
             "lexicon": bridges.lexicon and bridges.lexicon.state(),
             "pivot": bridges.pivot,
