@@ -1,19 +1,64 @@
 """Which documents' labels would teach a classifier most."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
 from isthmus._core.arrays import Array
 
+CANDIDATES = 1_000  # documents compared with each other: time against choice
 
-def most_useful(scores: Array, count: int, *, tags: bool = False) -> list[int]:
+_PLANNED = 300  # choices; by then every part of the collection has been seen
+_NOISE = 0.5  # of a label, where what is unknown of a document is 1
+_BY_ANSWER = 0.7  # of two documents' likeness, that depends on their having like scores
+
+
+def most_useful(
+    scores: Array, count: int, *, tags: bool = False, rows: Any = None, done: Sequence[int] = ()
+) -> list[int]:
     """Rows of `scores`, the most useful first. Any first part of the list is a good choice too.
 
-    Rows are drawn with the weight (1 - margin)^2, by a fixed seed. The least sure alone would teach
-    less: they crowd on one border, and many fit no label well.
+    `rows` has a unit vector for each document, dense or sparse. Each choice is then the one that
+    says most about other doubtful documents, given the earlier ones and those in `done`. Without
+    it, documents are drawn by their doubt, by a fixed seed. The least sure alone would teach less:
+    they crowd on one border, and many fit no label well.
     """
     if tags or scores.shape[1] == 1:
-        margins = 2 * np.abs(scores - 0.5).min(axis=1)
+        doubt = 1.001 - 2 * np.abs(scores - 0.5).min(axis=1)
     else:
-        margins = np.diff(np.sort(scores, axis=1)[:, -2:], axis=1)[:, 0]
-    waits = np.random.default_rng(0).exponential(size=len(scores)) / (1.001 - margins) ** 2
-    return np.argsort(waits, kind="stable")[:count].tolist()
+        doubt = 1.001 - np.diff(np.sort(scores, axis=1)[:, -2:], axis=1)[:, 0]
+    drawn = np.argsort(np.random.default_rng(0).exponential(size=len(scores)) / doubt**2)
+    drawn = drawn[~np.isin(drawn, done)]
+    if rows is None:
+        return drawn[:count].tolist()
+    given = list(done)[-_PLANNED:]
+    held = np.r_[given, drawn[:CANDIDATES]].astype(int)
+    steps = min(count, _PLANNED, len(drawn))
+    chosen = held[_covering(_likeness(rows[held], scores[held]), doubt[held], len(given), steps)]
+    return [*chosen.tolist(), *drawn[~np.isin(drawn, chosen)].tolist()][:count]
+
+
+def _likeness(rows: Any, scores: Array) -> Array:
+    cosines = rows @ rows.T
+    cosines = cosines if isinstance(cosines, np.ndarray) else cosines.toarray()
+    roots = np.sqrt(scores / (scores.sum(axis=1, keepdims=True) + 1e-9), dtype=np.float32)
+    by_answer = 1 - _BY_ANSWER + _BY_ANSWER * (roots @ roots.T) ** 2
+    return (cosines * (1 + 3 * np.abs(cosines)) / 4 * by_answer).astype(np.float32)
+
+
+def _covering(kernel: Array, doubt: Array, given: int, steps: int) -> list[int]:
+    """Greedy variance reduction in a Gaussian process, after the first `given` rows.
+
+    gain(i) = sum over j other than i of doubt(j) K(i, j)^2 / (K(i, i) + noise)
+    """
+    noisy = kernel[:given, :given] + _NOISE * np.eye(given, dtype=np.float32)
+    kernel = kernel - kernel[:, :given] @ np.linalg.solve(noisy, kernel[:given])
+    chosen, doubt = list(range(given)), doubt.astype(np.float32)
+    for _ in range(steps):
+        own = kernel.diagonal()
+        gains = (kernel**2 @ doubt - own**2 * doubt) / (own + _NOISE)
+        gains[chosen] = -np.inf
+        chosen.append(best := int(gains.argmax()))
+        kernel -= np.outer(kernel[best], kernel[best] / (own[best] + _NOISE))
+    return chosen[given:]
