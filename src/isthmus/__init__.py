@@ -25,6 +25,7 @@ __all__ = [
     "classify",
     "read",
     "shares",
+    "themes",
     "translate",
 ]
 
@@ -35,6 +36,7 @@ if _TYPE_CHECKING:
     from isthmus._formats.outputs.predictions import Predictions
     from isthmus._jobs.classify import classify
     from isthmus._jobs.shares import shares
+    from isthmus._jobs.themes import themes
     from isthmus._jobs.topics.workspace import Workspace
     from isthmus._jobs.translate import translate
     from isthmus._workspace.records import Agreement, Assignment, Hit, Passage, Topic
@@ -48,6 +50,7 @@ else:
         "classify": "_jobs.classify",
         "read": "_formats",
         "shares": "_jobs.shares",
+        "themes": "_jobs.themes",
         "translate": "_jobs.translate",
     } | dict.fromkeys(("Agreement", "Assignment", "Hit", "Passage", "Topic"), "_workspace.records")
 

@@ -19,6 +19,7 @@ from isthmus._core.version import __version__
 
 # Each is defined, under this name, in the module of this name.
 _COMMANDS = (
+    "themes",
     "classify",
     "predict",
     "evaluate",

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from isthmus._classify.classifier import Classifier, settings_of, task_of
 from isthmus._classify.task import Task
+from isthmus._core.version import __version__
 from isthmus._core.wording import counted, joined
 from isthmus._formats import Tally
 from isthmus._models.lexicons.sources import DICTIONARY
@@ -72,12 +73,18 @@ def methods_paragraph(
         _accuracy(summary, checked),
         cautioned(cautions),
     ]
+    remark = "For a paper. Add where the documents came from, and who made the labels."
+    return methods_section(sentences, remark, summary["version"])
+
+
+def methods_section(sentences: Sequence[str], remark: str, version: str = __version__) -> Html:
+    """The paragraph, with the works that it cites."""
     text = " ".join(filter(None, sentences))
     references = sorted(entry for key, entry in _REFERENCES.items() if key in text)
-    references.append(f"Isthmus, version {summary['version']}. Software.")
+    references.append(f"Isthmus, version {version}. Software.")
     return section(
         "Methods paragraph",
-        note("For a paper. Add where the documents came from, and who made the labels."),
+        note(remark),
         paragraph(text),
         tag("ul", *(tag("li", entry) for entry in references), class_="note"),
     )
@@ -131,7 +138,7 @@ def _method(summary: Mapping[str, Any], lexicons: Sequence[str]) -> str:
     sentence = f"The method, {summary['method']}, used {_METHODS[summary['method']]}."
     if summary["sampled"]:
         sentence += f" It was fitted on a random sample of {summary['unlabelled']:,} documents."
-    bridges = [_encoder(encoder) for encoder in summary["encoders"]]
+    bridges = [encoder_name(encoder) for encoder in summary["encoders"]]
     if "lexicon" in summary["bridges"]:
         bridges += [
             "the dictionary CC-CEDICT" if x == DICTIONARY else f"the lexicon {Path(x).name}"
@@ -140,7 +147,7 @@ def _method(summary: Mapping[str, Any], lexicons: Sequence[str]) -> str:
     return sentence + f" Texts were compared through {joined(bridges)}." * bool(bridges)
 
 
-def _encoder(about: Mapping[str, Any]) -> str:
+def encoder_name(about: Mapping[str, Any]) -> str:
     name, revision = about["name"], about["revision"]
     if not revision:  # a folder, whose place is nobody else's business
         return f"the encoder {Path(name).name} (fingerprint {about.get('fingerprint')})"

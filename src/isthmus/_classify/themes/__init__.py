@@ -1,0 +1,1 @@
+"""Themes of a collection that has no codebook yet."""

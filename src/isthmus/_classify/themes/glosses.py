@@ -1,0 +1,45 @@
+"""English words for those of a collection that comes with no English text of its own."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from isthmus._classify.default.reading.bridges import Bridges
+from isthmus._classify.glossary import Glossary
+from isthmus._core.arrays import Array, unit_rows
+from isthmus._models.lexicons.sources import open_lexicon
+
+_ENGLISH = 4_000  # the dictionary's commonest words, which the encoder reads once for all runs
+_SHORTEST = 3  # letters of one
+_NEAR = 0.55  # the cosine below which the nearest of them is more often misleading than not
+
+
+class Glosses:
+    """By the lexicon if it has the language, else the English word that an encoder puts nearest."""
+
+    def __init__(self, bridges: Bridges) -> None:
+        self._lexicon, self._encoder = bridges.lexicon, bridges.embedder
+
+    def __call__(self, words: Sequence[tuple[str, str]], lang: str) -> list[str | None]:
+        """For each (term, spelling)."""
+        spellings = [spelling for _, spelling in words]
+        if lang == "en":
+            return list(spellings)
+        if not (self._encoder and words) or (self._lexicon and self._lexicon.table(lang, "en")):
+            return Glossary("en", {}, self._lexicon).glosses(words, lang, None)
+        english, known, mean = self._english
+        cosines = unit_rows(unit_rows(self._encoder.encode(spellings)) - mean) @ known.T
+        return [english[row.argmax()] if row.max() >= _NEAR else None for row in cosines]
+
+    @cached_property
+    def _english(self) -> tuple[list[str], Array, Array]:
+        """The words, their vectors less the mean, and that mean."""
+        assert self._encoder
+        dictionary = open_lexicon()
+        table = dictionary.tables["en", "zh"]
+        ranked = np.argsort(-np.diff(table.probabilities.indptr), kind="stable").tolist()
+        spelled = (dictionary.spelling(table.sources[row], "en") for row in ranked)
+        words = [x for x in spelled if x.isalpha() and len(x) >= _SHORTEST][:_ENGLISH]
+        vectors = unit_rows(self._encoder.encode(words))
+        return words, unit_rows(vectors - vectors.mean(axis=0)), vectors.mean(axis=0)
