@@ -246,10 +246,10 @@ def fit(
         for name, book in books.items()
     }
     parts = {name: trained(x, methods.fit(x, cache)) for name, x in trainings.items()}
-    return Fit(parts.get("") or _of_variables(settings, parts), trainings)
+    return Fit(parts.get("") or of_variables(settings, parts), trainings)
 
 
-def _of_variables(settings: Settings, parts: dict[str, Classifier]) -> Classifier:
+def of_variables(settings: Settings, parts: dict[str, Classifier]) -> Classifier:
     """Its summary has the lists of all variables, the largest of their counts, and each one's."""
     each = {name: part._summary for name, part in parts.items()}
     classifier, summaries = Classifier(), list(each.values())

@@ -14,8 +14,8 @@ from isthmus._core.limits import LABELS
 Scale = Literal["nominal", "tags", "ordinal"]
 
 # The columns that answers and sheets have for themselves.
-_TAKEN = {"id", "text", "lang", "label", "labels", "confidence", "scores", "reason", "words"}
-_TAKEN |= {"parent", "llm", "by", "coder", "blind", "choices", "variable"}
+SHEET_COLUMNS = {"id", "text", "lang", "label", "labels", "confidence", "scores", "reason", "words"}
+SHEET_COLUMNS |= {"parent", "llm", "by", "coder", "blind", "choices", "variable"}
 
 
 class Code(NamedTuple):
@@ -124,7 +124,7 @@ def _by_variable(rows: Sequence[Code]) -> dict[str, list[Code]]:
     for code in rows:
         if key := label_key(code.variable):
             name = names[key]
-        if key in _TAKEN:
+        if key in SHEET_COLUMNS:
             raise Error(f"{code.place}: {name!r} is a column of every sheet. Rename the variable.")
         if key or label_key(code.label) or code.description.strip():
             groups.setdefault(name, []).append(code)
