@@ -1,6 +1,7 @@
 """Score text extraction from saved web pages: python -m benchmarks.pages DATA
 
-It needs selectolax, whose bare parse is the yardstick. It scores trafilatura too, if installed.
+It needs selectolax, whose bare parse is the yardstick, and Resiliparse. It scores trafilatura too,
+if installed.
 """
 
 import re
@@ -17,7 +18,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from benchmarks.tasks import rows
 from isthmus._formats.decoding import Decoding
-from isthmus._formats.pages import extraction
+from isthmus._formats.pages import extraction, layout
 from isthmus._text.language import detect
 
 ROUNDS = 7
@@ -33,14 +34,14 @@ def extractors() -> dict[str, Callable[[bytes], str]]:
 
         found["trafilatura"] = lambda page: trafilatura.extract(page, include_comments=False) or ""
     found["resiliparse, main content"] = lambda page: extract_plain_text(
-        Decoding().page(page), main_content=True
+        extraction.markup(page, Decoding()), main_content=True
     )
     return found
 
 
 def timed(work: Callable[[bytes], object], saved: list[bytes]) -> float:
     """CPU milliseconds a page. Class names that an earlier round met are forgotten first."""
-    extraction._names_furniture.cache_clear()
+    layout._names_furniture.cache_clear()
     started = time.process_time()
     for page in saved:
         work(page)

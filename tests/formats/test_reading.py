@@ -119,4 +119,4 @@ def test_reading_json_lines_loads_nothing_heavy(save):
     script = "import sys, isthmus; list(isthmus.read('a.jsonl')); print(*sys.modules)"
     save("a.jsonl", '{"text": "股市"}\n')
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"numpy", "pyarrow", "turbohtml", "fastwarc", "python_calamine"} & set(loaded)
+    assert not {"numpy", "pyarrow", "lxml", "chardet", "fastwarc", "python_calamine"} & set(loaded)

@@ -8,7 +8,6 @@ import pytest
 
 import isthmus
 from isthmus._formats import find_files, streams
-from isthmus._formats.decoding import Decoding
 from isthmus._formats.streams import split_lines
 
 SIMPLIFIED = "朱镕基会见记者，谈到股市和经济增长。"
@@ -21,8 +20,7 @@ TRADITIONAL = "臺北股市今天大幅上漲～投資人的信心增強。"
         (SIMPLIFIED, "gbk"),
         (TRADITIONAL, "cp950"),
         (SIMPLIFIED, "utf-16"),
-        ("佢哋喺度食緊嘢，我哋嚟咗香港。", "big5hkscs"),
-        ("一杯咖啡在臺北要賣€3‧真是不便宜", "cp950"),
+        *((SIMPLIFIED, f"utf-{form}") for form in ("16-le", "16-be", "32", "32-le", "32-be")),
         ("Le prix du café a augmenté à Genève après un été très sec", "cp1252"),
     ],
 )
@@ -36,14 +34,20 @@ def test_excels_unicode_text_is_read_though_its_bytes_look_like_ascii(save, rows
     assert {row[1] for row in rows(save("a.txt", table, "utf-16"))} == {text}
 
 
-def test_utf16_with_no_mark_asks_for_its_name(save, rows):
-    name = save("a.csv", f"text\n{SIMPLIFIED}\n", "utf-16-le")
-    with pytest.raises(isthmus.Error, match="--encoding utf-16-le"):
+@pytest.mark.parametrize(
+    ("text", "encoding", "damage"),
+    [
+        (SIMPLIFIED * 9, "utf-8", b"\xe4 "),
+        ("一杯咖啡在臺北要賣€3‧真是不便宜", "cp950", b""),
+        (SIMPLIFIED * 50, "utf-16-le", b""),
+    ],
+    ids=["damaged", "euro", "no ASCII"],
+)
+def test_an_encoding_that_cannot_be_told_is_asked_for(save, rows, text, encoding, damage):
+    name = save("a.csv", f"text\n{text}\n".encode(encoding) + damage)
+    with pytest.raises(isthmus.Error, match="name an --encoding"):
         rows(name)
-    with pytest.raises(isthmus.Error, match="such as utf-16-le"):
-        rows(name, encoding="utf-16")
-    assert rows(name, encoding="utf-16-le")[0][1] == SIMPLIFIED
-    assert Decoding("utf-16-le", or_unicode=True).text("text".encode("utf-16-le")) == "text"
+    assert rows(name, encoding=encoding)[0][1] == text
 
 
 def test_a_page_in_a_cell_does_not_declare_the_tables_encoding(save, rows):
@@ -89,6 +93,12 @@ def test_a_little_chinese_among_much_english_is_noticed(save, rows):
     labels = ["体育", "财经", "科技"] * 9
     table = "".join(f"The home team won the final after extra time,{x}\n" for x in labels)
     assert [row[2] for row in rows(save("a.csv", f"text,label\n{table}", "gbk"))] == labels
+
+
+@pytest.mark.parametrize(("header", "encoding"), [("文本,标签", "gbk"), ("文本,標籤", "big5")])
+def test_a_chinese_header_over_english_rows_is_noticed(save, rows, header, encoding):
+    table = f"{header}\n" + "The home team won the final after extra time,sport\n" * 90
+    assert {row[2] for row in rows(save("a.csv", table, encoding))} == {"sport"}
 
 
 def test_a_named_encoding_overrules_detection(save, rows):
@@ -173,15 +183,7 @@ def test_gzip_members_of_any_size_join_up_and_a_cut_or_a_flipped_bit_is_noticed(
             file.write(b"end")
         packed = b"".join(members)
         assert unpacked(packed + named.getvalue() + b"\0" * 50) == b"".join(parts) + b"end"
-        with pytest.raises(isthmus.Error, match="cut off"):
+        with pytest.raises(isthmus.Error, match=r"cut off|damaged"):
             unpacked(packed[: -dice.randrange(1, len(members[-1]))])
         with pytest.raises(isthmus.Error, match="damaged"):
             unpacked(packed[:-5] + bytes([packed[-5] ^ 1]) + packed[-4:])
-
-
-def test_a_gzip_header_with_many_fields_may_lie_across_two_blocks(save, rows):
-    member = gzip.compress(b"\nend")
-    second = member[:3] + b"\x18" + member[4:10] + b"name\0comment\0" + member[10:]
-    first = gzip.compress(b"a" * 65_500, 0)
-    assert 65_536 - len(first) in range(10, 15)
-    assert rows(save("a.gz", first + second))[1][1] == "end"

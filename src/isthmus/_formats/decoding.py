@@ -1,25 +1,34 @@
-"""Bytes to text. Which encoding they are in is left to the libraries, which do as Firefox does."""
+"""Bytes to text. Which encoding they are in is left to chardet."""
 
 import codecs
 import json
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import cast
 
 from isthmus._core.errors import Error
 from isthmus._formats.entries import BAD_BYTE, Unreadable
 
-# Python's codecs of these names lack characters that Windows or Hong Kong writes under them.
-_CHINESE = {
-    **dict.fromkeys(("gb2312", "gbk", "gb18030"), "gb18030"),
-    **dict.fromkeys(("big5", "big5hkscs", "cp950"), "big5"),
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le")
+# What spreadsheets write. Each rarer candidate makes short files harder to tell.
+_USUAL = (
+    *("utf-32-be", "gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp949"),
+    *("cp874", "koi8-r", *(f"cp{page}" for page in range(1250, 1259))),
+)
+# What a template or a server declares by default, for Chinese pages too.
+_MAY_MEAN = {name: (name, "gb18030", "big5hkscs") for name in ("utf-8", "cp1252")} | {"": _USUAL}
+# What Windows really writes under these names.
+_AS_WRITTEN = {
+    **dict.fromkeys(("gb2312", "gbk"), "gb18030"),
+    **dict.fromkeys(("big5", "big5hkscs"), "cp950"),
+    **dict.fromkeys(("ascii", "iso8859-1"), "cp1252"),
+    **dict.fromkeys(("shift_jis", "shift_jis_2004"), "cp932"),
+    "euc_kr": "cp949",
 }
-# What a page that is not valid in its declared encoding may really be in, strictest first.
-_MISDECLARED = ("utf-8", "gbk", "cp950", "gb18030")
-_CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+# Long stretches of ASCII say nothing, yet make chardet overlook a little Chinese among them.
+_SILENT = re.compile(rb"([\s -~]{8})(?:[\s -~]{4})+(?=[\s -~]{4})")
+_LEAST_CONFIDENCE = 0.005  # below this, chardet has only found a code page that has all the bytes
 
-codecs.register_error("isthmus", lambda error: (BAD_BYTE, cast(UnicodeDecodeError, error).end))
+codecs.register_error("isthmus", lambda error: (BAD_BYTE, error.end))  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,54 +47,32 @@ class Decoding:
                 f"There is no encoding {self.named!r}. Try utf-8, gb18030, big5, utf-16 or cp1252."
             ) from None
 
-    def encoding(self, data: bytes) -> str:
-        """That of a file which has no place to declare one."""
-        if self.named and not self.or_unicode:
-            return codecs.lookup(self.named).name
-        if self.is_json and not self.named:  # a UTF by its standard
+    def encoding(self, data: bytes, declared: str | None = None) -> str:
+        """`declared` is the charset that a page or a mail gives for itself."""
+        named = self.named and codecs.lookup(self.named).name
+        named = named if named == "big5hkscs" else _AS_WRITTEN.get(named or "", named)
+        if named and not self.or_unicode:
+            return named
+        if self.is_json and not named:  # a UTF by its standard, so a broken line misleads nobody
             return json.detect_encoding(data)
-        from frostwork.encoding import autodetect_encoding, bom_encoding, codec_name
+        import chardet.registry
 
-        mark = bom_encoding(data)
-        found = str(codec_name(mark[0] if mark else autodetect_encoding(data)))
-        is_utf = mark or (found == "utf-8" and b"\0" not in data)
-        return found if is_utf else codecs.lookup(self.named or found).name
-
-    def text(self, data: bytes) -> str:
-        text = "".join(decode([data], self.encoding(data))).replace(BAD_BYTE, "\ufffd")
-        return checked(text)
-
-    def page(self, data: bytes, charset: str | None = None) -> str:
-        """By the HTML standard: byte-order mark, the `charset` of a header, meta tag, content."""
-        if self.named:
-            return self.text(data)
-        from frostwork.encoding import codec_name, detect_encoding
-        from resiliparse.parse.encoding import bytes_to_str
-
-        encoding = str(codec_name(detect_encoding(data, charset)))
-        return checked(bytes_to_str(data, encoding, "replace", _MISDECLARED))
-
-
-def checked(text: str) -> str:
-    """The same text, unless it starts like a picture or a program."""
-    start = text[:4096]
-    if len(_CONTROL.findall(start)) > 2 + len(start) // 100:
-        raise Unreadable(
-            "it is not text. If it is, name its encoding, such as --encoding utf-16-le"
+        label = chardet.registry.lookup_encoding(declared or "") or ""
+        declared = str(_AS_WRITTEN.get(label, label))
+        guess = chardet.detect(
+            _SILENT.sub(rb"\1", data),
+            include_encodings=(*_UNICODE, *_MAY_MEAN.get(declared, [declared])),
+            no_match_encoding=declared or "utf-8",
+            compat_names=False,
         )
-    return text
+        found = guess["encoding"] or ""
+        is_sure = bool(declared) or found == "utf-8" or guess["confidence"] >= _LEAST_CONFIDENCE
+        if named and not found.startswith("utf"):
+            return named
+        if not found or not is_sure:
+            cause = "its encoding is unclear, or bytes are damaged" if found else "it is not text"
+            raise Unreadable(f"{cause}. To read it, name an --encoding, such as utf-8 or utf-16-le")
+        return _AS_WRITTEN.get(found, found)
 
-
-def decode(blocks: Iterable[bytes], encoding: str) -> Iterator[str]:
-    """Text, with BAD_BYTE for what does not fit. Only in a UTF may a block end mid-character."""
-    if encoding in _CHINESE:
-        from frostwork.encoding import decode
-
-        texts = (decode(block, _CHINESE[encoding]).replace("\ufffd", BAD_BYTE) for block in blocks)
-    else:
-        texts = (text for text in codecs.iterdecode(blocks, encoding, "isthmus"))
-    try:
-        for number, text in enumerate(texts):
-            yield text if number else text.removeprefix("\ufeff")
-    except UnicodeError as error:  # utf-16 and utf-32 need a byte-order mark
-        raise Unreadable(f"it is not {encoding}. Name another, such as utf-16-le") from error
+    def text(self, data: bytes, declared: str | None = None) -> str:
+        return data.decode(self.encoding(data, declared), "replace").removeprefix("\ufeff")

@@ -12,11 +12,12 @@ from isthmus._formats import streams
 from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Entry, Unreadable, peek
 from isthmus._formats.files import File, is_code
-from isthmus._formats.tables import delimited, json_rows, parquet
+from isthmus._formats.tables import delimited, json_rows, parquet, statistics
 from isthmus._formats.tables.columns import Columns
 
-_DOCUMENTS = ("html", "mhtml", "eml", "pdf", "docx", "rtf", "document")
-FORMATS = ("csv", "tsv", "jsonl", "json", "xlsx", "parquet", "warc", "lines", *_DOCUMENTS)
+_DOCUMENTS = ("html", "mhtml", "eml", "pdf", "docx", "rtf", "subtitles", "document")
+_TABLES = ("csv", "tsv", "jsonl", "json", "xlsx", "parquet", *statistics.KINDS)
+FORMATS = (*_TABLES, "warc", "lines", *_DOCUMENTS)
 
 _SUFFIXES = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), "csv"),
@@ -25,7 +26,11 @@ _SUFFIXES = {
     **dict.fromkeys((".mhtml", ".mht"), "mhtml"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".ods"), "xlsx"),
     **dict.fromkeys((".warc", ".wet"), "warc"),
+    **dict.fromkeys((".vtt", ".srt", ".ass", ".ssa", ".smi", ".sami", ".ttml"), "subtitles"),
     **{f".{kind}": kind for kind in ("json", "parquet", "eml", "pdf", "docx", "rtf")},
+    **{f".{kind}": kind for kind in statistics.KINDS},
+    ".zsav": "sav",
+    ".xpt": "xport",
 }
 _SIGNATURES = {
     b"%PDF-": "pdf",
@@ -33,16 +38,23 @@ _SIGNATURES = {
     b"PAR1\x15": "parquet",
     b"WARC/1.": "warc",
     b"WARC/0.": "warc",
+    b"$FL2": "sav",
+    b"$FL3": "sav",
+    b"<stata_dta>": "dta",
+    b"WEBVTT": "subtitles",
+    b"[Script Info]": "subtitles",
 }
 _OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_READ = {
     **dict.fromkeys((".doc", ".docm", ".odt", ".wps", ".pages"), "Save it as .docx"),
     **dict.fromkeys((".ppt", ".pptx", ".odp", ".epub"), "Save it as PDF"),
+    **dict.fromkeys((".rds", ".rda", ".rdata", ".feather", ".pkl", ".numbers"), "Save it as CSV"),
     **dict.fromkeys((".msg", ".mbox", ".pst", ".emlx"), "Save each message as .eml"),
 }
 _PACKED = (b"\xfd7zXZ", b"BZh91AY", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
 _HTML = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body|\?xml|!--)", re.IGNORECASE)
 _JSON = re.compile(rb'[\x80-\xff]{0,3}(\s*(\[\s*)?\{\s*"|\s*\[\s*")')  # after any BOM
+_SUBRIP = re.compile(rb"(\xef\xbb\xbf)?\s*\d+\s+[\d:,.]{8,} --> ")
 # Headers, one of which says that the body is not plain text.
 _MIME = re.compile(
     rb"(?:(?:From |[\w-]+:|[ \t]).*\n)+?"
@@ -70,6 +82,8 @@ def open_entries(
             return True, parquet.entries(file.path)
         case "parquet":
             return True, parquet.entries(io.BytesIO(streams.whole(source, WHOLE_SIZE)))
+        case str(kind) if kind in statistics.KINDS:
+            return True, statistics.entries(kind, streams.whole(source, WHOLE_SIZE), decoding)
         case "warc":
             from isthmus._formats.pages import crawls
 
@@ -96,7 +110,7 @@ def _recognised(file: File, first: bytes) -> str | None:
     if first.startswith(_PACKED) or first[257:263] in (b"ustar\0", b"ustar "):
         raise Unreadable("it is an archive, and only gzip is unpacked here. Unpack it first")
     for signature, kind in _SIGNATURES.items():
-        if first.startswith(signature):
+        if first.removeprefix(b"\xef\xbb\xbf").startswith(signature):
             return kind
     if is_code(file.name):
         raise Unreadable(
@@ -116,6 +130,8 @@ def _recognised(file: File, first: bytes) -> str | None:
         return named
     if is_html:
         return "html"
+    if _SUBRIP.match(first):
+        return "subtitles"
     if file.in_folder:
         return "text"
     return "json" if _JSON.match(first[:200].replace(b"\0", b"")) else None

@@ -1,6 +1,9 @@
 """A file's bytes, unpacked, and its lines, decoded."""
 
+import codecs
+import gzip
 import io
+import zlib
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -14,12 +17,11 @@ from isthmus._core.limits import (
     EXPANSION_FREE_BYTES,
     WHOLE_SIZE,
 )
-from isthmus._formats.decoding import Decoding, checked, decode
+from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import BAD_BYTE, Unreadable, peek
 from isthmus._formats.files import File
 
 _BLOCK = 1 << 16
-_AGAIN = "Copy or download the file again"
 
 
 class Stream(io.RawIOBase):
@@ -48,59 +50,36 @@ def blocks(file: File) -> Iterator[bytes]:
         with file.open() as stream:
             first = stream.read(_BLOCK)
             stored = chain([first], iter(partial(stream.read, _BLOCK), b""))
-            yield from _gunzipped(stored) if first.startswith(b"\x1f\x8b") else stored
+            yield from _gunzipped(Stream(stored)) if first.startswith(b"\x1f\x8b") else stored
     except OSError as error:
         raise Unreadable(f"it cannot be opened: {error.strerror}") from error
 
 
-def _gunzipped(source: Iterator[bytes]) -> Iterator[bytes]:
-    block = bytearray()
-    unpacked = 0
+def _gunzipped(packed: Stream) -> Iterator[bytes]:
+    block, size = bytearray(), 0
     try:
-        for piece, packed in _inflated(source):
-            unpacked += len(piece)
-            swollen = unpacked > EXPANSION * packed
-            if swollen and unpacked > EXPANSION_FREE_BYTES:
-                block.clear()
-                raise Unreadable(
-                    f"it expands past the limit of {EXPANSION} times its size. "
-                    "If you trust it, unpack it first"
-                )
-            block += piece
-            if len(block) >= _BLOCK and not swollen:  # held back, so that a refusal is quick
-                yield bytes(block)
-                block.clear()
-    except Unreadable:
+        with gzip.GzipFile(fileobj=packed) as file:
+            while piece := file.read1(_BLOCK):  # `read` would drop what comes before a cut
+                block += piece
+                check_expansion(size := size + len(piece), packed.tell())
+                # What swells is held back, so that a refusal is quick.
+                if len(block) >= _BLOCK and size <= EXPANSION * packed.tell():
+                    yield bytes(block)
+                    block.clear()
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         if block:
             yield bytes(block)
-        raise
+        fault = "cut off" if isinstance(error, EOFError) else "damaged"
+        raise Unreadable(f"the gzip data is {fault}. Copy or download the file again") from error
     yield bytes(block)
 
 
-def _inflated(source: Iterator[bytes]) -> Iterator[tuple[bytes, int]]:
-    """Pieces, each with the packed size so far. ISA-L is twice as fast as zlib.
-
-    Its own file object would drop what comes before a cut.
-    """
-    from isal.igzip_lib import DECOMP_GZIP, IgzipDecompressor, IsalError
-
-    member, taken = None, 0
-    for data in source:
-        taken += len(data)
-        while data or (member and not member.needs_input):
-            if not member and not (data := data.lstrip(b"\0")):  # padding
-                break
-            if not member and len(data) < _BLOCK // 2:  # ISA-L misreads a header given in two parts
-                more = next(source, b"")
-                data, taken = data + more, taken + len(more)
-            member = member or IgzipDecompressor(DECOMP_GZIP)
-            try:
-                yield member.decompress(data, _BLOCK), taken
-            except IsalError as error:  # type: ignore[misc]
-                raise Unreadable(f"the gzip data is damaged. {_AGAIN}") from error
-            member, data = (None, member.unused_data) if member.eof else (member, b"")
-    if member:
-        raise Unreadable(f"the gzip data is cut off. {_AGAIN}")
+def check_expansion(size: int, packed: int) -> None:
+    if size > max(EXPANSION * packed, EXPANSION_FREE_BYTES):
+        raise Unreadable(
+            f"it expands past the limit of {EXPANSION} times its size. "
+            "If you trust it, unpack it first, or save it as text"
+        )
 
 
 def whole(source: Iterable[bytes], limit: int) -> bytes:
@@ -167,31 +146,19 @@ def _whole_line_ends(texts: Iterable[str]) -> Iterator[str]:
 
 
 def decoded(source: Iterator[bytes], decoding: Decoding, name: str) -> Iterator[str]:
-    """Text in blocks. The encoding is that of the first bytes which are not plain ASCII."""
+    """Text in blocks, with BAD_BYTE for what does not fit. Plain ASCII needs no encoding."""
     for block in source:
         if not block.isascii() or b"\0" in block or b"\x1b" in block:  # UTF-16, ISO-2022
             break
         yield block.decode("ascii")
     else:
         return
-    source = chain([block], source)
-    is_utf = decoding.is_json and not decoding.named
-    head, source = peek(source if is_utf else _whole_characters(source), 2)
+    head, source = peek(chain([block], source), 2)
     encoding = decoding.encoding(b"".join(head))
-    head_texts, texts = peek(decode(source, encoding), 1)
-    checked("".join(head_texts))
     if not decoding.named and not encoding.startswith("utf"):
         log.info(f"Reading {name} as {encoding}. If that is wrong, name another with --encoding.")
-    yield from texts
-
-
-def _whole_characters(source: Iterable[bytes]) -> Iterator[bytes]:
-    """The same bytes, cut after a space, a comma or the like: no part of a GBK or Big5 pair."""
-    held = bytearray()
-    for block in source:
-        cut = 1 + max(map(block.rfind, b"\n\r\t ,"))
-        if cut or len(held) > 2 * DOCUMENT_SIZE:
-            yield b"".join((held, block[:cut]))
-            held.clear()
-        held += block[cut:]
-    yield bytes(held)
+    try:
+        for number, text in enumerate(codecs.iterdecode(source, encoding, "isthmus")):
+            yield text if number else text.removeprefix("\ufeff")
+    except UnicodeError as error:  # utf-16 and utf-32 need a byte-order mark
+        raise Unreadable(f"it is not {encoding}. Name another, such as utf-16-le") from error

@@ -6,13 +6,10 @@ HTML, whose classes say more, the layouts are read from the text.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
 from isthmus._formats.entries import Row, Unreadable
-from isthmus._formats.pages.extraction import paragraphs, parse
-
-if TYPE_CHECKING:
-    from turbohtml import Element
+from isthmus._formats.pages.layout import lay_out
 
 Article = Row | Unreadable
 
@@ -37,6 +34,11 @@ _FACTIVA_CODE = re.compile(
     r"(SE|CLM|HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|VOL|LA|CY|LP|TD|ART|CT|RF|CO|IN|NS|RE|IPC|IPD|PUB|AN)"
     r"(?:[|\t ]+|$)"
 )
+_FACTIVA_TEXT = "*[contains(@class, 'articleParagraph')]"
+_FACTIVA_ARTICLES = (
+    "//div[starts-with(@class, 'article ')][contains(@class, 'Article')]"
+    f"[.//{_FACTIVA_TEXT} or .//*[@id='hd']]"
+)
 
 _NEXIS_START = re.compile(r"(?:\d+ of \d+ DOCUMENTS?|Dokument \d+ von \d+|Document \d+ de \d+)$")
 _NEXIS_FIELD = re.compile(
@@ -56,9 +58,11 @@ def may_be_export(html: bytes) -> bool:
 
 def from_html(html: str) -> list[Article]:
     """The articles of an export, and none for any other page."""
-    tree = parse(html)
-    found = tree.select("div.article[class*=Article]:has(.articleParagraph, #hd)")
-    return list(map(_factiva_element, found)) or from_text("\n\n".join(paragraphs(tree)))
+    from lxml import etree
+
+    tree = etree.fromstring(html.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    found = [] if tree is None else tree.xpath(_FACTIVA_ARTICLES)
+    return list(map(_factiva_element, found)) or from_text("\n\n".join(lay_out(html).texts))
 
 
 def from_text(text: str) -> list[Article]:
@@ -188,12 +192,16 @@ def _date_and_source(lines: list[str]) -> tuple[str, str]:
     return date, next((line for line in after if not re.search(r"\d:\d\d", line)), "")
 
 
-def _factiva_element(article: "Element") -> Row:
-    texts = [paragraphs(x) for x in article.select(".articleParagraph:not(.articleParagraph *)")]
-    body = [paragraph for text in texts for paragraph in text]
-    heading = article.select_one("#hd, [class$=Headline]")
-    headline = paragraphs(heading) if heading else []
-    lines = paragraphs(article)
+def _factiva_element(article: Any) -> Row:
+    from lxml import etree
+
+    def paragraphs(path: str) -> list[str]:
+        parts = (etree.tostring(x, method="html", with_tail=False) for x in article.xpath(path))
+        return [text for part in parts for text in lay_out(part.decode()).texts]
+
+    body = paragraphs(f".//{_FACTIVA_TEXT}[not(ancestor::{_FACTIVA_TEXT})]")
+    headline = paragraphs("(.//*[@id='hd' or contains(@class, 'Headline')])[1]")
+    lines = paragraphs(".")
     header = lines[: lines.index(body[0])] if body and body[0] in lines else lines
     below = header[header.index(headline[-1]) + 1 :] if set(headline[-1:]) & set(header) else header
     date, source = _date_and_source([x for x in below if not _FACTIVA_CODE.fullmatch(x)])

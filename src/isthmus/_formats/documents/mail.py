@@ -9,7 +9,8 @@ from email.utils import parsedate_to_datetime
 
 from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Row, Unreadable
-from isthmus._formats.pages.extraction import paragraphs, parse
+from isthmus._formats.pages.extraction import markup
+from isthmus._formats.pages.layout import lay_out
 
 
 def saved_page(decoding: Decoding, data: bytes) -> str:
@@ -25,7 +26,7 @@ def message_row(id: str, decoding: Decoding, data: bytes) -> Row:
     message, parts = _bodies(data)
     body = _text(parts["plain"], decoding).replace("\r\n", "\n").strip() if "plain" in parts else ""
     if not body and "html" in parts:
-        body = "\n\n".join(paragraphs(parse(_text(parts["html"], decoding))))
+        body = "\n\n".join(lay_out(_text(parts["html"], decoding)).texts)
     headers = {name.lower(): value for name, value in message.raw_items()}
     charset = next((part.get_content_charset() for part in parts.values()), None)
     subject, sender = (_header(headers.get(x, ""), decoding, charset) for x in ("subject", "from"))
@@ -60,7 +61,7 @@ def _text(part: MIMEPart, decoding: Decoding) -> str:
     if coding := part["Content-Transfer-Encoding"]:  # `get_payload` ignores one with a space after
         part.replace_header("Content-Transfer-Encoding", coding.cte)
     body = part.get_payload(decode=True)
-    return decoding.page(body if isinstance(body, bytes) else b"", part.get_content_charset())
+    return markup(body if isinstance(body, bytes) else b"", decoding, part.get_content_charset())
 
 
 def _header(value: str, decoding: Decoding, charset: str | None) -> str:
@@ -71,7 +72,7 @@ def _header(value: str, decoding: Decoding, charset: str | None) -> str:
     except HeaderParseError:
         words = [(raw, None)]
     return "".join(
-        decoding.page(word if isinstance(word, bytes) else raw, label or charset)
+        decoding.text(word if isinstance(word, bytes) else raw, label or charset)
         for word, label in words
     )
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from isthmus._core.limits import CONTAINER_SIZE, DOCUMENT_SIZE, WHOLE_SIZE
 from isthmus._formats.decoding import Decoding
-from isthmus._formats.documents import articles, word
+from isthmus._formats.documents import articles, rtf
 from isthmus._formats.entries import Entry, Row, Unparsed
 from isthmus._formats.pages import extraction
 from isthmus._formats.streams import whole
@@ -19,7 +19,7 @@ def entries(kind: str, source: Iterable[bytes], decoding: Decoding, name: str) -
         case "html":
             data = whole(source, DOCUMENT_SIZE)
             if articles.may_be_export(data):
-                found = articles.from_html(decoding.page(data))
+                found = articles.from_html(extraction.markup(data, decoding))
             content = Unparsed(partial(extraction.page_row, {"id": name}, decoding, None), data)
         case "mhtml":
             from isthmus._formats.documents.mail import saved_page
@@ -34,6 +34,11 @@ def entries(kind: str, source: Iterable[bytes], decoding: Decoding, name: str) -
             content = message_row(name, decoding, whole(source, CONTAINER_SIZE))
         case "document":
             content = {"id": name, "text": decoding.text(whole(source, DOCUMENT_SIZE))}
+        case "subtitles":
+            from isthmus._formats.documents import subtitles
+
+            said = subtitles.text(decoding.text(whole(source, DOCUMENT_SIZE)))
+            content = {"id": name, "text": said}
         case "pdf":
             from isthmus._formats.documents import pdfs
 
@@ -54,7 +59,9 @@ def numbered(found: Iterable[articles.Article]) -> Iterator[Entry]:
 
 def _text(kind: str, source: Iterable[bytes], decoding: Decoding) -> str:
     if kind == "docx":
-        return word.docx_text(whole(source, WHOLE_SIZE))
+        from isthmus._formats.documents import word
+
+        return word.text(whole(source, WHOLE_SIZE))
     if kind == "rtf":
-        return word.rtf_text(whole(source, CONTAINER_SIZE))
+        return rtf.text(whole(source, CONTAINER_SIZE))
     return decoding.text(whole(source, DOCUMENT_SIZE))

@@ -1,63 +1,82 @@
-"""The text of a Word document, saved as .docx or as RTF."""
+"""The text of a Word document, from the XML of its body alone: a broken link costs nothing."""
 
 import io
 import zipfile
 import zlib
+from collections.abc import Mapping
 
-from isthmus._core.limits import CONTAINER_SIZE, EXPANSION, EXPANSION_FREE_BYTES, WHOLE_SIZE
+from lxml import etree
+
+from isthmus._core.limits import CONTAINER_SIZE
 from isthmus._formats.entries import Unreadable
+from isthmus._formats.streams import check_expansion
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_SIGNS = {"p": "\n\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
-# Tab stops, the old place of moved text, pronunciation guides, and second copies of text boxes.
-_UNSEEN = (f"{_W}pPr", f"{_W}moveFrom", f"{_W}rt", "{*}Fallback")
+_SIGNS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
+# Tab stops, deleted and moved text, pronunciation guides, and second copies of text boxes.
+_UNSEEN = ("pPr", "del", "moveFrom", "rt", "Fallback")
 
 
-def docx_text(data: bytes) -> str:
-    """With tables, text boxes and tracked insertions, which `Document.paragraphs` leaves out."""
-    import docx
-    from lxml import etree
+class _Body:
+    """Filled by the parser's events. Names lose their namespace, as Strict files have another."""
 
+    def __init__(self) -> None:
+        self._paragraphs: list[list[str]] = []
+        self._open: list[list[str]] = [[]]  # a text box's paragraphs follow the one that holds it
+        self._unseen = 0
+        self._is_text = self._is_hidden = False
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        name = tag.rpartition("}")[2]
+        if self._unseen or name in _UNSEEN:
+            self._unseen += 1
+        elif name == "p":
+            self._open.append([])
+            self._paragraphs.append(self._open[-1])
+        elif name == "vanish":
+            self._is_hidden = {"0", "false", "off"}.isdisjoint(attributes.values())
+        elif name in _SIGNS and not self._is_hidden:
+            self._open[-1].append(_SIGNS[name])
+        self._is_text = name == "t" and not self._unseen and not self._is_hidden
+
+    def data(self, text: str) -> None:
+        if self._is_text:
+            self._open[-1].append(text)
+
+    def end(self, tag: str) -> None:
+        self._is_text = False
+        if self._unseen:
+            self._unseen -= 1
+        elif tag.endswith("}p"):
+            self._open.pop()
+        elif tag.endswith("}r"):
+            self._is_hidden = False
+
+    def close(self) -> str:
+        return "\n\n".join(filter(None, ("".join(pieces).strip() for pieces in self._paragraphs)))
+
+
+def text(data: bytes) -> str:
+    """As it shows with its changes accepted, with tables and text boxes."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Unreadable(
             "it is locked, or in Word's old format. Save it as .docx, with no password"
         )
     try:
-        _check_size(zipfile.ZipFile(io.BytesIO(data)), len(data))
-        body = docx.Document(io.BytesIO(data)).element
+        package = zipfile.ZipFile(io.BytesIO(data))
+        body = package.getinfo(_main_part(package))
+        check_expansion(body.file_size, len(data))
+        if body.file_size > CONTAINER_SIZE:
+            raise Unreadable(f"it unpacks past the limit of {CONTAINER_SIZE:,} bytes. Split it up")
+        parser = etree.XMLParser(target=_Body(), resolve_entities=False, huge_tree=True)
+        return etree.fromstring(package.read(body), parser)
     except (
         *(zipfile.BadZipFile, zlib.error, EOFError, etree.XMLSyntaxError),
-        *(KeyError, ValueError, AttributeError, RuntimeError),
+        *(KeyError, ValueError, RuntimeError),
     ) as error:
         raise Unreadable("it is damaged, or not a Word document. Save it again as .docx") from error
-    etree.strip_elements(body, *_UNSEEN)
-    pieces = body.iter(f"{_W}t", *(_W + name for name in _SIGNS))
-    text = "".join(_SIGNS.get(x.tag.removeprefix(_W)) or x.text or "" for x in pieces)
-    return "\n\n".join(filter(None, map(str.strip, text.split("\n\n"))))
 
 
-def _check_size(package: zipfile.ZipFile, packed: int) -> None:
-    members = package.infolist()
-    markup = sum(x.file_size for x in members if x.filename.endswith((".xml", ".rels")))
-    whole = sum(member.file_size for member in members)
-    if whole > max(EXPANSION * packed, EXPANSION_FREE_BYTES):
-        raise Unreadable(f"it expands past the limit of {EXPANSION} times its size")
-    for size, limit in ((markup, CONTAINER_SIZE), (whole, WHOLE_SIZE)):
-        if size > limit:
-            raise Unreadable(f"it unpacks past the limit of {limit:,} bytes. Split it up")
-
-
-def rtf_text(data: bytes) -> str:
-    from striprtf.striprtf import rtf_to_text
-
-    if not data.rstrip(b"\0\r\n\t ").endswith(b"}"):
-        raise Unreadable("it is cut off, or not RTF. Copy or save the file again")
-    # The space means nothing in RTF. It keeps striprtf from writing out the addresses of links.
-    markup = data.decode("latin-1").replace("\\fldinst{", "\\fldinst {")
-    try:
-        text = rtf_to_text(markup, errors="replace")
-    except (ValueError, LookupError, TypeError, OverflowError) as error:
-        raise Unreadable("the RTF is damaged. Save it again as .docx") from error
-    # RTF writes a rare character as two halves, and striprtf ends a table's cell with a bar.
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return text.replace("|\n", "\n").strip()
+def _main_part(package: zipfile.ZipFile) -> str:
+    """Word on the web calls it document2.xml."""
+    names = (x for x in package.namelist() if x.replace("\\", "/").startswith("word/document"))
+    return min(names)

@@ -91,7 +91,7 @@ def _content(
 
 
 def _text_row(fields: Row, decoding: Decoding, charset: str | None, data: bytes) -> Row:
-    return fields | {"text": decoding.page(data, charset or "utf-8")}
+    return fields | {"text": decoding.text(data, charset or "utf-8")}
 
 
 def _as_sent(body: bytes, headers: Any) -> bytes:

@@ -3,31 +3,27 @@
 import io
 import zipfile
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-from isthmus._core.errors import log, some
+from isthmus._core.errors import log
+from isthmus._core.limits import SHEET_CELLS
 from isthmus._formats.entries import Entry, Unreadable
-from isthmus._formats.tables.columns import Columns, as_integer, as_text
-from isthmus._formats.tables.grids import HEAD_ROWS, Cells, find_header, named_rows
-from isthmus._formats.tables.sheet_xml import Package, Survey
+from isthmus._formats.isolation import isolated
+from isthmus._formats.streams import check_expansion
+from isthmus._formats.tables.columns import Columns, NoColumn, as_integer, as_text
+from isthmus._formats.tables.grids import HEAD_ROWS, find_header, named_rows
+from isthmus._formats.tables.sheet_xml import NoValue, special_cells
 
-# An XML parser's error is a SyntaxError, and that of a locked or unusual zip a RuntimeError.
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, SyntaxError, RuntimeError)
+_Sheet = dict[int, list[Any]]  # the rows that hold anything, by their number from 0
 
-
-class _Sheet(NamedTuple):
-    values: Any
-    survey: Survey
+_REMEDY = "Delete any stray cells far from the table, or save it as CSV"
 
 
 def entries(data: bytes, columns: Columns, name: str) -> Iterator[Entry]:
     """The rows of each visible sheet that has as good a text column as any."""
-    sheets = _sheets(data)
+    sheets, faulty = isolated(_sheets, data, remedy=_REMEDY)
     ranks = {title: _text_rank(sheet, columns) for title, sheet in sheets.items()}
     best = min((rank for rank in ranks.values() if rank is not None), default=None)
     chosen = [title for title, rank in ranks.items() if rank == best][: 1 if best is None else None]
@@ -39,63 +35,93 @@ def entries(data: bytes, columns: Columns, name: str) -> Iterator[Entry]:
         )
     for title in chosen:
         sheet = f"sheet {title!r}, " if len(sheets) > 1 else ""
-        if faults := sheets[title].survey.faults:
-            log.warning(
-                f"{name}, {sheet}cells that hold an error and are read as empty: {some(faults)}."
-            )
-        rows = enumerate(_cells(sheets[title]), 1)
-        yield from named_rows(((f"{sheet}row {n}", row) for n, row in rows if row), columns)
-
-
-def _sheets(data: bytes) -> dict[str, _Sheet]:
-    try:
-        package = _package(zipfile.ZipFile(io.BytesIO(data))) if data.startswith(b"PK") else None
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        surveys = {
-            about.name: package.survey(about.name) if package else Survey()
-            for about in book.sheets_metadata
-            if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
-        }
-        sheets = {x: _Sheet(book.get_sheet_by_name(x), survey) for x, survey in surveys.items()}
-    except _DAMAGE as error:
-        raise Unreadable(
-            "it is damaged, locked, too large or not a workbook. Save it again as xlsx or CSV"
-        ) from error
-    return {title: sheet for title, sheet in sheets.items() if sheet.values.height}
-
-
-def _package(archive: zipfile.ZipFile) -> Package:
-    if not any(name.startswith(("xl/", "content.xml")) for name in archive.namelist()):
-        raise Unreadable("it is a zip archive. Unpack it, and name the folder")
-    return Package(archive)
+        rows = ((f"{sheet}row {number + 1}", row) for number, row in sheets[title].items())
+        found = named_rows(rows, columns)
+        yield from (_with_values(x, columns) for x in found) if title in faulty else found
 
 
 def _text_rank(sheet: _Sheet, columns: Columns) -> int | None:
-    head = list(islice(filter(None, _cells(sheet)), HEAD_ROWS)) or [[]]
+    head = list(sheet.values())[:HEAD_ROWS]
     return columns.text_rank(map(as_text, head[find_header(head, columns)]))
 
 
-def _cells(sheet: _Sheet) -> Iterator[Cells]:
-    """A cell that is merged downwards, such as a label, belongs to each of its rows."""
-    margin = sheet.values.start[1]
-    merged: dict[int, dict[int, int]] = defaultdict(dict)
-    for (top, left), (bottom, _) in sheet.values.merged_cell_ranges or ():
-        merged[top][left - margin] = bottom
-    carried: dict[int, tuple[int, Any]] = {}
-    for number, row in enumerate(sheet.values.iter_rows()):
-        carried = {column: held for column, held in carried.items() if held[0] >= number}
-        if row.count("") == len(row):
-            yield []
-            continue
-        for column, shown in sheet.survey.shown.get(number, {}).items():
-            if 0 <= column - margin < len(row):
-                row[column - margin] = shown
-        for column, (_, value) in carried.items():
-            row[column] = value
-        for column, bottom in merged.pop(number, {}).items():
-            if 0 <= column < len(row):
-                carried[column] = bottom, row[column]
-        yield [_typed(cell) for cell in row]
+def _with_values(entry: Entry, columns: Columns) -> Entry:
+    """A cell with no value is empty, unless it should hold the text."""
+    if not isinstance(row := entry.content, dict):
+        return entry
+    with suppress(NoColumn):
+        for name in columns.roles(row).text:
+            if isinstance(row[name], NoValue):
+                return Entry(entry.place, row[name])
+    return Entry(entry.place, {k: "" if isinstance(v, NoValue) else v for k, v in row.items()})
+
+
+def _sheets(data: bytes) -> tuple[dict[str, _Sheet], set[str]]:
+    """The visible sheets that hold anything, and the titles of those with a `NoValue`."""
+    from python_calamine import CalamineError
+
+    sheets, faulty = {}, set()
+    try:
+        archive = _archive(data)
+        for title, values in dict(_visible(data)).items():
+            special = list(special_cells(archive, title)) if archive else []
+            faulty |= {title for *_, value in special if isinstance(value, NoValue)}
+            if sheet := _rows(values, special):
+                sheets[title] = sheet
+    # An XML parser's error is a SyntaxError, and that of a locked or unusual zip a RuntimeError.
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, SyntaxError, RuntimeError):
+        raise Unreadable(
+            "it is damaged, locked, too large or not a workbook. Save it again as xlsx or CSV"
+        ) from None
+    cells = (cell for sheet in sheets.values() for row in sheet.values() for cell in row)
+    check_expansion(sum(len(x) if type(x) is str else 8 for x in cells), len(data))
+    return sheets, faulty
+
+
+def _visible(data: bytes) -> Iterator[tuple[str, Any]]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    book, area = CalamineWorkbook.from_filelike(io.BytesIO(data)), 0
+    for about in book.sheets_metadata:
+        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+            values = book.get_sheet_by_name(about.name)
+            if (area := area + values.height * values.width) > SHEET_CELLS:
+                raise Unreadable(
+                    f"sheet {about.name!r} spans {values.height:,} rows and {values.width:,} "
+                    f"columns, which takes it past the limit of {SHEET_CELLS:,} cells. {_REMEDY}"
+                )
+            yield about.name, values
+
+
+def _archive(data: bytes) -> zipfile.ZipFile | None:
+    if not data.startswith(b"PK"):
+        return None
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if not any(name.startswith(("xl/", "content.xml")) for name in archive.namelist()):
+        raise Unreadable("it is a zip archive. Unpack it, and name the folder")
+    check_expansion(sum(member.file_size for member in archive.infolist()), len(data))
+    return archive
+
+
+def _rows(values: Any, special: Iterable[tuple[int, int, Any]]) -> _Sheet:
+    if not values.height:
+        return {}
+    margin, width = values.start[1], values.width
+    sheet = {
+        number: [x if type(x) is str else _typed(x) for x in row]
+        for number, row in enumerate(values.iter_rows())
+        if row.count("") < len(row)
+    }
+    for number, column, shown in special:
+        if 0 <= column - margin < width:
+            sheet.setdefault(number, [""] * width)[column - margin] = shown
+    # A cell that is merged downwards, such as a label, belongs to each of its rows.
+    for (top, left), (bottom, _) in values.merged_cell_ranges or ():
+        if top in sheet and 0 <= left - margin < width:
+            for number in range(top + 1, min(bottom, values.end[0]) + 1):
+                if number in sheet:
+                    sheet[number][left - margin] = sheet[top][left - margin]
+    return dict(sorted(sheet.items()))
 
 
 def _typed(cell: Any) -> Any:

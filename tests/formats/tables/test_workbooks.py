@@ -61,12 +61,11 @@ def test_a_damaged_workbook_is_named(workbook, rows):
         rows(path)
 
 
-def test_a_workbook_that_unpacks_past_the_limit_is_refused(workbook, rows, monkeypatch):
-    monkeypatch.setattr("isthmus._formats.tables.sheet_xml.WHOLE_SIZE", 100_000)
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(workbook, rows):
     path = workbook(data=[["text"], ["a"]])
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as package:
-        package.writestr("xl/more.xml", " " * 100_000)
-    with pytest.raises(isthmus.Error, match="limit of 100,000 bytes"):
+        package.writestr("xl/more.xml", " " * 33_000_000)
+    with pytest.raises(isthmus.Error, match="limit of 200 times"):
         rows(path)
 
 
@@ -108,30 +107,47 @@ def test_digits_that_a_float_cannot_hold_are_kept(workbook, rows, tmp_path):
     assert rows(tmp_path / "b.xlsx")[0][0] == "1700000000000000123"
 
 
-def test_error_cells_are_empty_and_pointed_out(workbook, rows, caplog):
-    path = workbook(data=[["id", "text", "label"], [1, "a", "#N/A"], [2, "=B2", "x"]])
-    assert rows(path) == [("1", "a", None), ("2", "", "x")]
-    assert "read as empty: C2 (#N/A), B3 (never calculated)" in caplog.text
+def test_a_cell_with_no_value_is_empty_unless_it_should_hold_the_text(workbook):
+    table = [["id", "text", "label"], [1, "a", "#N/A"], [2, "=B2", "x"], [3, "#NAME?", "x"]]
+    first, second, third = isthmus.read(workbook(data=table))
+    assert first.fields == {"id": 1, "text": "a", "label": ""}
+    assert "row 3: cell B3 was never calculated" in second.problem
+    assert "row 4: cell B4 holds the error #NAME?" in third.problem
 
 
-def test_a_stray_far_cell_is_named(workbook, rows):
-    path = workbook(data=[["text"], ["a"]])
-    book = openpyxl.load_workbook(path)
-    book["data"]["XFD1048576"].number_format = "0.0"
-    book.save(path)
-    assert len(rows(path)) == 1
-    book["data"]["XFD1048576"] = "x"
-    book.save(path)
-    with pytest.raises(isthmus.Error, match=r"cell XFD1048576 .*limit of 20,000,000 cells"):
-        rows(path)
-
-
-def test_a_text_counts_towards_the_limit_for_each_cell_that_shares_it(tmp_path, rows, monkeypatch):
-    monkeypatch.setattr("isthmus._formats.tables.sheet_xml.WHOLE_SIZE", 1_000_000)
+def test_the_limit_on_cells_holds_for_all_sheets_together(tmp_path, rows):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        book.add_worksheet().write_column(0, 0, ["text", *["股" * 10_000] * 40])
-    with pytest.raises(isthmus.Error, match="limit of 1,000,000 bytes"):
+        for _ in range(2):
+            sheet = book.add_worksheet()
+            sheet.write_column(0, 0, ["text", "a"])
+            sheet.write(999, 10_000, "stray")
+    with pytest.raises(isthmus.Error, match=r"'Sheet2' spans 1,000 rows .* 20,000,000 cells"):
         rows(tmp_path / "a.xlsx")
+
+
+def test_a_text_counts_towards_the_limit_for_each_cell_that_shares_it(tmp_path, rows):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["text", *["a" * 30_000] * 1_100])
+    with pytest.raises(isthmus.Error, match="limit of 200 times"):
+        rows(tmp_path / "a.xlsx")
+
+
+def test_what_needs_too_much_memory_is_refused_and_the_next_file_is_read(
+    workbook, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("isthmus._formats.isolation.READER_MEMORY", 100_000_000)
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as package:
+        package.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        package.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        package.writestr(
+            "content.xml",
+            '<table:table table:name="S"><table:table-row table:number-rows-repeated="900000">'
+            f'<table:table-cell office:value-type="string"><text:p>{"a" * 900}</text:p>'
+            "</table:table-cell></table:table-row></table:table>",
+        )
+    refused, read = isthmus.read(tmp_path / "a.ods", workbook(data=[["text"], ["a"]]))
+    assert "limit of 100,000,000 bytes of memory" in refused.problem
+    assert read.text == "a"
 
 
 def test_the_questions_under_a_qualtrics_header_are_no_document(workbook, rows):

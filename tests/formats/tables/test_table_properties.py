@@ -14,7 +14,6 @@ import isthmus
 from isthmus._formats.labels.tags import as_tags, joined
 from isthmus._formats.tables import json_rows
 from isthmus._formats.tables.nesting import field
-from isthmus._formats.tables.sheet_xml import _column, _name
 
 TEXTS = st.text('ab 股,;|"\n{}[]\\', min_size=1, max_size=12).map("x{}".format)
 VALUES = st.recursive(
@@ -81,11 +80,3 @@ def test_tags_are_read_as_json_and_python_write_them(tags):
     assert as_tags(json.dumps(tags)) == as_tags(repr(tags)) == tuple(tags)
     cell = joined(tags)
     assert list(as_tags(cell) or filter(None, cell.split("; "))) == tags
-
-
-@given(st.integers(0, 16_383))
-def test_a_column_of_a_sheet_is_named_as_openpyxl_names_it(column):
-    from openpyxl.utils import get_column_letter
-
-    assert _name(0, column) == f"{get_column_letter(column + 1)}1"
-    assert _column(get_column_letter(column + 1)) == column
