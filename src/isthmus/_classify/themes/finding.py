@@ -125,8 +125,8 @@ def _examples(
 def _word_for_word(text: str, lang: str, glosses: Glosses) -> str:
     words = {token.term: token.word for token in tokens(text, lang)}
     known = dict(zip(words, glosses(list(words.items()), lang), strict=True))
-    found = [gloss for _, gloss in glossed(text, lang, known.get) if gloss][:_GLOSSED]
-    return ", ".join(found) if {*found} != {NOT} else ""
+    found = dict.fromkeys(gloss for _, gloss in glossed(text, lang, known.get))
+    return ", ".join([x for x in found if x and x != NOT][:_GLOSSED])
 
 
 def _placed_alike(

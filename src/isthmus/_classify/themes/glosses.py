@@ -12,7 +12,7 @@ from isthmus._models.lexicons.sources import open_lexicon
 
 _ENGLISH = 4_000  # the dictionary's commonest words, which the encoder reads once for all runs
 _SHORTEST = 3  # letters of one
-_NEAR = 0.55  # the cosine below which the nearest of them is more often misleading than not
+_NEAR = 0.65  # the cosine below which the nearest of them is more often misleading than not
 
 
 class Glosses:
@@ -20,17 +20,27 @@ class Glosses:
 
     def __init__(self, bridges: Bridges) -> None:
         self._lexicon, self._encoder = bridges.lexicon, bridges.embedder
+        self._guessed: dict[tuple[str, str], str] = {}
 
     def __call__(self, words: Sequence[tuple[str, str]], lang: str) -> list[str | None]:
-        """For each (term, spelling)."""
-        spellings = [spelling for _, spelling in words]
+        """For each (term, spelling). Without a lexicon, only those that were guessed have one."""
         if lang == "en":
-            return list(spellings)
-        if not (self._encoder and words) or (self._lexicon and self._lexicon.table(lang, "en")):
+            return [spelling for _, spelling in words]
+        if self._is_listed(lang):
             return Glossary("en", {}, self._lexicon).glosses(words, lang, None)
-        english, known, mean = self._english
-        cosines = unit_rows(unit_rows(self._encoder.encode(spellings)) - mean) @ known.T
-        return [english[row.argmax()] if row.max() >= _NEAR else None for row in cosines]
+        return [self._guessed.get((term, lang)) for term, _ in words]
+
+    def guess(self, words: Sequence[tuple[str, str]], lang: str) -> None:
+        """For key words alone. Of the rest, many are names, which are nearest to anything."""
+        if self._encoder and words and lang != "en" and not self._is_listed(lang):
+            english, known, mean = self._english
+            vectors = unit_rows(self._encoder.encode([spelling for _, spelling in words]))
+            for (term, _), cosines in zip(words, unit_rows(vectors - mean) @ known.T, strict=True):
+                if cosines.max() >= _NEAR:
+                    self._guessed[term, lang] = english[cosines.argmax()]
+
+    def _is_listed(self, lang: str) -> bool:
+        return bool(self._lexicon and self._lexicon.table(lang, "en"))
 
     @cached_property
     def _english(self) -> tuple[list[str], Array, Array]:

@@ -50,8 +50,9 @@ def key_words(space: Space, numbers: Array, glosses: Glosses) -> list[list[str]]
         terms, _, spellings = bag.stemmed
         telling = [_telling(bag, numbers[bag.rows] == number) for number in range(len(merits))]
         words = {x: spellings.get(terms[x], terms[x]) for each in telling for x in each}
-        found = glosses([(terms[x], word) for x, word in words.items()], bag.lang)
-        glossed = dict(zip(words, found, strict=True))
+        pairs = [(terms[column], word) for column, word in words.items()]
+        glosses.guess(pairs, bag.lang)
+        glossed = dict(zip(words, glosses(pairs, bag.lang), strict=True))
         for merit, columns in zip(merits, telling, strict=True):
             for column, worth in columns.items():
                 gloss = glossed[column]
