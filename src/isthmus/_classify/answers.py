@@ -9,6 +9,9 @@ import numpy as np
 
 from isthmus._classify.model import Clue, Model, Scores
 from isthmus._classify.task import Task, mark
+from isthmus._classify.translated import original
+from isthmus._classify.verdicts import text_mark, with_verdicts
+from isthmus._core.labels import NONE
 from isthmus._core.records import FITS_NO_LABEL, Document, Prediction
 from isthmus._text.language import language_of
 
@@ -50,6 +53,8 @@ def predictions(
 ) -> list[Prediction]:
     """An answer for each row of `scores`. Without `lang`, each document has its own."""
     labels, parents, is_tags = task.labels, task.codebook.parents, task.kind == "tags"
+    verdicts = [task.taught.get(text_mark(x)) if task.taught else None for x in documents]
+    scores = with_verdicts(scores, verdicts) if task.taught else scores
     rounded = np.round(scores.probabilities.astype(float), _DIGITS).tolist()
     answers = []
     for row, (document, chosen) in enumerate(
@@ -75,6 +80,12 @@ def predictions(
                 by="model" if task.corrected else None,
             )
         )
+    for row, (document, verdict) in enumerate(zip(documents, verdicts, strict=True)):
+        if verdict:
+            said = tuple(verdict.answer) if is_tags else next(iter(verdict.answer), NONE)
+            answers[row] = replace(answers[row], llm=said)
+        if (source := original(document)) is not document:
+            answers[row] = replace(answers[row], lang=source.lang)
     if not task.corrected:
         return answers
     return [_corrected(task, *pair) for pair in zip(documents, answers, strict=True)]

@@ -19,6 +19,7 @@ OWNERS = {
 
 TRANSFER, RULE = "trtd", "franz"
 BUDGET = 80_000  # tokens that `auto` may encode while fitting: time against accuracy on long text
+LLM_DOCUMENTS = 300  # that a teacher reads: an hour on a laptop, and enough to judge it
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from isthmus._classify import methods
+from isthmus._classify.aids import NO_AIDS, Aids
 from isthmus._classify.answers import answer, together
 from isthmus._classify.cache import Cache
 from isthmus._classify.choices import BUDGET, OWNERS, RULE, TRANSFER, Settings
 from isthmus._classify.documents import UNLABELLED, USUAL, Documents, as_documents, with_labels
 from isthmus._classify.model import Fitted, Model
 from isthmus._classify.task import Task
+from isthmus._classify.translated import Translation, original
 from isthmus._core.archive import State, read_archive, write_archive
 from isthmus._core.atomic import StrPath
 from isthmus._core.codebook import Codebook
@@ -46,6 +48,9 @@ class Classifier:
     sentence-transformers name, a folder, several of these, or "none". `budget` is the number of
     tokens that "auto" may encode while fitting. `transfer` and `rule` belong to "local-lsa".
     With `multi_label`, the labels are tags, of which a document has any number.
+    `translator` is the command of a program that translates lines. `llm` names a language model at
+    `llm_url`. For "auto" and "fast" it is a teacher that reads `llm_documents`, a number or "all".
+    For the other methods it translates.
     """
 
     def __init__(
@@ -58,6 +63,10 @@ class Classifier:
         transfer: str = TRANSFER,
         rule: str = RULE,
         multi_label: bool = False,
+        translator: str | None = None,
+        llm: str | None = None,
+        llm_url: str | None = None,
+        llm_documents: int | str | None = None,
     ) -> None:
         self._settings = Settings(
             method=method,
@@ -71,6 +80,7 @@ class Classifier:
         for name in self._settings.ignored():
             owners = " and ".join(OWNERS[name])
             log.warning(f"The method {method} ignores the option {name}, which is for {owners}.")
+        self._aids = Aids.of(method, translator, llm, llm_url, llm_documents)
         self._model: Model | None = None
         self._is_format_1 = False  # such a model keeps its form when it is saved again
         self._task = Task("classes", ())
@@ -114,7 +124,12 @@ class Classifier:
             target = list(map(corrected.see, target))
         examples = read_labels(documents, variables=variables, noun="Example")
         given = chain(examples, corrected.found(or_own_text=True))
-        vars(self).update(vars(fit(given, target, book, settings=self._settings).classifier))
+        aids = self._aids
+        if aids.llm:
+            target = list(target)
+            aids = replace(aids, whole=target.copy)
+        found = fit(given, target, book, settings=self._settings, aids=aids).classifier
+        vars(self).update(vars(found))
         return self
 
     def predict(
@@ -137,6 +152,8 @@ class Classifier:
     def _answer(self, documents: Sequence[Document], **options: bool) -> list[Prediction]:
         likely = {*self._summary["labelled_languages"], *self._summary["target_languages"]}
         if self._model:
+            if translation := self._summary.get("translation"):
+                documents = Translation(**translation).of(documents, self._aids.translator)
             return answer(self._model, self._task, likely, documents, **options)
         placed = [replace(x, lang=language_of(x, likely)) for x in documents]
         each = [part._answer(placed, **options) for part in self._variables.values()]
@@ -176,11 +193,27 @@ class Classifier:
         }
 
     @classmethod
-    def load(cls, path: StrPath) -> Self:
-        """Read a saved model. This never uses the network."""
+    def load(
+        cls,
+        path: StrPath,
+        *,
+        translator: str | None = None,
+        llm: str | None = None,
+        llm_url: str | None = None,
+    ) -> Self:
+        """Read a saved model. This never uses the network.
+
+        One that was fitted on translations needs its translator named again.
+        """
         build = partial(cls._from_state, Path(path).parent)
         older = {1: lambda state: build(_from_format_1(state))}
-        return read_archive(path, "model", FORMAT_VERSION, build, older)
+        classifier = read_archive(path, "model", FORMAT_VERSION, build, older)
+        aids = Aids.translating(translator, llm, llm_url)
+        if aids.translator and not classifier._summary.get("translation"):
+            raise Error(f"{path} was fitted with no translator, and needs none. Leave it out.")
+        for each in (classifier, *classifier._variables.values()):
+            each._aids = aids
+        return classifier
 
     @classmethod
     def _from_state(cls, folder: Path, state: State) -> Self:
@@ -229,24 +262,52 @@ def fit(
     settings: Settings,
     cache: Cache | None = None,
     is_sample: bool = False,
+    aids: Aids = NO_AIDS,
 ) -> Fit:
     """Learn from all labels that are neither blind nor the model's own, and adapt to `texts`."""
     from isthmus._classify.training import gather, in_languages
 
     books = (codebook or Codebook()).by_variable()
-    if len(books) > 1:
-        labels, texts, cache = list(labels), in_languages(list(texts)), cache or Cache()
     scales = {book.scale for book in books.values()}
     if settings.multi_label and scales != {"tags"} and scales != {"nominal"}:
         raise Error("The codebook says which variables are tags. Leave out --multi-label.")
-    trainings = {
-        name: gather(
-            settings, (x for x in labels if x.variable == name), texts, book, is_sample=is_sample
-        )
-        for name, book in books.items()
-    }
+
+    def gathered(labels: Iterable[Label], texts: Iterable[Document]) -> dict[str, "Training"]:
+        if len(books) > 1:
+            labels, texts = list(labels), in_languages(list(texts))
+        return {
+            name: gather(
+                settings,
+                (x for x in labels if x.variable == name),
+                texts,
+                book,
+                is_sample=is_sample,
+            )
+            for name, book in books.items()
+        }
+
+    translation, accounts, cache = None, {}, cache or Cache()
+    if aids.translator:
+        from isthmus._classify.translating import translated
+
+        labels, texts, translation = translated(labels, texts, codebook, settings, aids, gathered)
+    trainings = gathered(labels, texts)
+    if aids.teaches:
+        from isthmus._classify.teacher.session import taught
+
+        trainings, accounts = taught(trainings, aids, cache)
     parts = {name: trained(x, methods.fit(x, cache)) for name, x in trainings.items()}
-    return Fit(parts.get("") or of_variables(settings, parts), trainings)
+    for name, part in parts.items():
+        part._aids = replace(aids, whole=None)
+        part._summary |= {"teacher": accounts[name]} if accounts else {}
+        if translation:
+            part._summary["translation"] = asdict(translation)
+            part._summary["needs"] += [f"translator `{translation.name}`"] * bool(
+                translation.languages
+            )
+    whole = parts.get("") or of_variables(settings, parts)
+    whole._aids = replace(aids, whole=None)
+    return Fit(whole, trainings)
 
 
 def of_variables(settings: Settings, parts: dict[str, Classifier]) -> Classifier:
@@ -258,15 +319,17 @@ def of_variables(settings: Settings, parts: dict[str, Classifier]) -> Classifier
         summary[key] = list(dict.fromkeys(x for own in summaries for x in own[key]))
     for key in ("examples", "corrections", "unlabelled", "without_label"):
         summary[key] = max(own[key] for own in summaries)
-    summary |= {"changed": None, "rounds": [], "fitting_share": None}
+    summary |= {"changed": None, "rounds": [], "fitting_share": None, "trust": []}
     classifier._settings, classifier._variables, classifier._summary = settings, parts, summary
     return classifier
 
 
 def trained(training: "Training", fitted: Fitted) -> Classifier:
-    target = [each.lang for each in (*training.unlabelled, *training.corrections)]
+    target = [original(each).lang for each in (*training.unlabelled, *training.corrections)]
     classifier = Classifier()
     classifier._settings, classifier._task = training.settings, training.task
+    if fitted.verdicts:
+        classifier._task = replace(training.task, taught=fitted.verdicts)
     classifier._model = fitted.model
     classifier._summary = {
         "method": training.settings.method,
@@ -279,7 +342,9 @@ def trained(training: "Training", fitted: Fitted) -> Classifier:
         "unlabelled": len(training.unlabelled),
         "sampled": training.is_sample,
         "target_languages": main_languages(target),
-        **{name: value for name, value in vars(fitted).items() if name != "model"},
+        **{
+            name: value for name, value in vars(fitted).items() if name not in ("model", "verdicts")
+        },
     }
     return classifier
 
@@ -297,6 +362,10 @@ def columns_of(classifier: Classifier, *, explain: bool = False) -> tuple[str, .
         return own[""]
     named = (column for name in own for column in variable_columns(name, own[name]).values())
     return ("id", *named, "lang", "reason")
+
+
+def aids_of(classifier: Classifier) -> Aids:
+    return classifier._aids
 
 
 def settings_of(classifier: Classifier) -> Settings:

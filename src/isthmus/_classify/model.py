@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -37,6 +37,14 @@ class Scores:
     thresholds: Array | None = None
 
 
+class Verdict(NamedTuple):
+    """A teacher's own `answer`. If it is trusted, the rest joins that to the local model's."""
+
+    answer: Sequence[str]
+    probabilities: Sequence[float] | None = None
+    is_misfit: bool = False
+
+
 class Model(Protocol):
     def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
         """Score texts of one language. A row's result does not depend on the other rows."""
@@ -56,6 +64,7 @@ class Fitted:
     adaptation changed. Each of `rounds` has "changed" and, for IB, "objective".
     `needs` names what the model needs besides its file. Each of `encoders` has "name" and
     "revision". `fitting_share` is, for one label, the estimated share of the target that fits it.
+    `trust` tells how a teacher did in each language, and `verdicts` is for `Task.taught`.
     """
 
     model: Model
@@ -68,6 +77,8 @@ class Fitted:
     needs: list[str] = field(default_factory=list)
     encoders: list[dict[str, str | None]] = field(default_factory=list)
     fitting_share: float | None = None
+    trust: list[dict[str, Any]] = field(default_factory=list)
+    verdicts: dict[str, Verdict] | None = None
 
 
 def strongest(features: Sparse, weights: Array, answers: Array) -> list[list[tuple[int, float]]]:

@@ -4,12 +4,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from isthmus._classify.choices import BUDGET, METHODS, RULE, RULES, TRANSFER, TRANSFERS
+from isthmus._classify.choices import (
+    BUDGET,
+    LLM_DOCUMENTS,
+    METHODS,
+    RULE,
+    RULES,
+    TRANSFER,
+    TRANSFERS,
+)
 from isthmus._cli.answers import (
     answer_options,
 )
 from isthmus._cli.inputs import input_options
 from isthmus._cli.method_options import choice_option, encoder_option, lexicon_option
+from isthmus._cli.model_options import llm_options, record_option, translator_option
 
 if TYPE_CHECKING:
     from isthmus._jobs.answers import Delivery
@@ -37,6 +46,14 @@ if TYPE_CHECKING:
 @click.option(
     "--sample", metavar="SHEET", help="A checked random sample, whose accuracy the report states."
 )
+@llm_options
+@click.option(
+    "--llm-documents",
+    metavar="N|all",
+    help=f"How many documents it reads as a teacher. Default: {LLM_DOCUMENTS}.",
+)
+@record_option
+@translator_option
 @lexicon_option
 @encoder_option
 @click.option(
@@ -59,6 +76,7 @@ def classify(
     sample: str | None,
     save: str | None,
     report: str | None,
+    llm_record: str | None,
     reading: dict[str, Any],
     **settings: Any,
 ) -> None:
@@ -82,4 +100,5 @@ def classify(
         sample=sample,
         save=save,
         report=report,
+        record=llm_record,
     )

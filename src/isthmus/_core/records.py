@@ -63,7 +63,8 @@ class Prediction:
     most for the label, each a mapping with "word", "gloss" and "weight". `labels` holds the tags
     of a multi-label classifier, `parent` the label's parent in a codebook, and `by` is "person" or
     "model" where there were corrections. With a codebook of several variables, `label` is None, and
-    `variables` has a Prediction for each.
+    `variables` has a Prediction for each. `llm` is a teacher's own answer, if it gave one: a label,
+    "none of these", or its tags.
     """
 
     id: str | None
@@ -77,12 +78,13 @@ class Prediction:
     parent: str | None = None
     by: str | None = None
     variables: "Mapping[str, Prediction] | None" = None
+    llm: str | tuple[str, ...] | None = None
 
 
 def prediction_row(prediction: Prediction, columns: Collection[str] = ()) -> dict[str, Any]:
     """The form in which files and the service give an answer.
 
-    A label without a parent has that column only if it is among `columns`.
+    An empty `parent` or `llm` is there only if it is among `columns`.
     """
     if prediction.variables is not None:
         return _variables_row(prediction, prediction.variables, columns)
@@ -99,6 +101,8 @@ def prediction_row(prediction: Prediction, columns: Collection[str] = ()) -> dic
         row["parent"] = prediction.parent
     if prediction.by is not None:
         row["by"] = prediction.by
+    if "llm" in columns or prediction.llm is not None:
+        row["llm"] = list(prediction.llm) if isinstance(prediction.llm, tuple) else prediction.llm
     if prediction.reason is not None:
         row["reason"] = prediction.reason
     if prediction.words is not None:
@@ -121,7 +125,7 @@ def _variables_row(
 ) -> dict[str, Any]:
     row: dict[str, Any] = {"id": whole.id}
     for name, prediction in variables.items():
-        own = prediction_row(prediction, ["parent"] * (f"{name}.parent" in columns))
+        own = prediction_row(prediction, [x for x in ("parent", "llm") if f"{name}.{x}" in columns])
         if whole.reason:
             del own["reason"]
         places = variable_columns(name, own)

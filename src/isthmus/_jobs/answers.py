@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from isthmus._classify.aids import Aids
 from isthmus._classify.classifier import Classifier, parts_of, task_of
-from isthmus._core.errors import log
+from isthmus._core.errors import Error, log
 from isthmus._formats import Tally
 from isthmus._parallel.labelling import Options
 from isthmus._parallel.runs import LabellingPass
@@ -19,6 +20,14 @@ class Delivery:
     jobs: int | None = None
     scheduler: str | None = None
     take: Callable[[LabellingPass], Tally] | None = None
+
+    def spread(self, aids: Aids) -> tuple[int | None, str | None]:
+        """The jobs and the scheduler. Workers are sent a model's file, which has no translator."""
+        if aids.translator and self.scheduler:
+            raise Error(
+                "A translator runs on this machine. Use `isthmus translate` before a cluster."
+            )
+        return 1 if aids.translator else self.jobs, self.scheduler
 
     def __call__(self, labelling: LabellingPass) -> Tally:
         return self.take(labelling) if self.take else labelling.save(self.output)

@@ -1,14 +1,17 @@
 """Learn from a labelled set and a target, label the target, and save the model and a report."""
 
+import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from inspect import signature
 from typing import Any
 
 from isthmus._classify.choices import BUDGET, RULE, TRANSFER
-from isthmus._classify.classifier import Classifier, parts_of, settings_of
+from isthmus._classify.classifier import Classifier, aids_of, parts_of, settings_of
 from isthmus._classify.documents import Documents
 from isthmus._classify.training import Training
+from isthmus._classify.verdicts import told
 from isthmus._core.atomic import StrPath
 from isthmus._core.cautions import cautions
 from isthmus._core.errors import Error, log
@@ -20,6 +23,7 @@ from isthmus._formats.outputs.predictions import Predictions, collected, from_ro
 from isthmus._formats.tables.frames import origin_of
 from isthmus._jobs.answers import Delivery, log_answers
 from isthmus._jobs.fitting import Source, codebook_of_run, fit_sources, paths_in
+from isthmus._jobs.record import recording
 from isthmus._parallel.destinations import check_destination, check_side_outputs, is_folder
 from isthmus._parallel.labelling import Labeller, Options
 from isthmus._parallel.runs import LabellingPass, workers
@@ -39,6 +43,11 @@ def classify(
     budget: int = BUDGET,
     transfer: str = TRANSFER,
     rule: str = RULE,
+    translator: str | None = None,
+    llm: str | None = None,
+    llm_url: str | None = None,
+    llm_documents: int | str | None = None,
+    llm_record: StrPath | None = None,
     allow_none: bool = False,
     explain: bool = False,
     keep_columns: bool = False,
@@ -89,6 +98,7 @@ def classify(
         sample=sample,
         save=_name(save),
         report=_name(report),
+        record=_name(llm_record),
     )
     if output is not None:
         return None
@@ -109,9 +119,11 @@ def run_classification(
     sample: Any,
     save: str | None,
     report: str | None,
+    record: str | None = None,
 ) -> None:
     """`reading` has keywords of `read`. Each applies to the inputs that it fits."""
     settings, reader = settings_of(untrained), Reader.of(**reading).where_fitting()
+    aids = replace(aids_of(untrained), allow_none=deliver.options.allow_none)
     labelled, target = Source.of(train), Source.of(*targets)
     sources = {
         "Labelled set": labelled.names,
@@ -130,7 +142,8 @@ def run_classification(
 
     with (
         cautions() as cautioned,
-        workers(deliver.jobs, deliver.scheduler) as pool,
+        recording(aids.llm, record, inputs, (output, save, report)),
+        workers(*deliver.spread(aids)) as pool,
         labelled.rereadable() as labelled,
         target.rereadable() as target,
     ):
@@ -142,7 +155,14 @@ def run_classification(
             sheet = CheckedSample(sample)
         with mapped_by(pool.map):
             (classifier, trainings), drawn = fit_sources(
-                settings, reader, examples, target, book, corrections, sheet.see if sheet else None
+                settings,
+                reader,
+                examples,
+                target,
+                book,
+                corrections,
+                sheet.see if sheet else None,
+                aids,
             )
         if save:  # now, so that a long run that is cut short keeps its model
             classifier.save(save)
@@ -199,6 +219,9 @@ def _log_fit(variable: str, training: Training, summary: Mapping[str, Any]) -> N
     log.info(f"Method {summary['method']} learned {variable and f'{variable} '}from {learned}.")
     if summary["changed"] is not None:
         log.info(f"Answers changed by adaptation: {summary['changed']:,}.")
+    for account in summary["trust"]:
+        if account["lang"] in summary["target_languages"]:
+            log.log(logging.INFO if account["trust"] else logging.WARNING, told(account))
     if training.kind == "one":
         log.info(
             f"The only label is {training.labels[0]!r}, so each answer is that label or null. "

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self
 
+from isthmus._classify.aids import NO_AIDS, Aids
 from isthmus._classify.choices import Settings
 from isthmus._classify.classifier import Fit, fit
 from isthmus._classify.codebooks import as_codebook, codebook_in, codebook_in_frame
@@ -81,6 +82,7 @@ def fit_sources(
     book: Codebook,
     corrected: Any,
     watch: Callable[[Document], None] | None,
+    aids: Aids = NO_AIDS,
 ) -> tuple[Fit, Sample]:
     """`watch` is shown each document of the target, which is read once for all purposes."""
     variables = list(book.by_variable())
@@ -94,6 +96,9 @@ def fit_sources(
         if watch:
             watch(document)
         return corrections.see(document)
+
+    def whole() -> Iterator[Document]:
+        return reader.unlabelled().documents(target.files)
 
     if target.held is None:
         # Corrected and empty documents leave the sample, which is then still full.
@@ -116,6 +121,7 @@ def fit_sources(
         book,
         settings=replace(settings, multi_label=True) if ticked else settings,
         is_sample=not sample.whole,
+        aids=replace(aids, whole=sample.documents.copy if sample.whole else whole),
     )
     if len(tags := found.classifier.labels) < len(ticked):
         log.warning(f"A column with no 1 in it is no tag. The tags are: {', '.join(tags)}.")

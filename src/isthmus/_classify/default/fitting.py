@@ -26,6 +26,7 @@ from isthmus._classify.default.reading.features import Features, Wording
 from isthmus._classify.default.reading.words import Text
 from isthmus._classify.default.scoring.scorer import scores_of
 from isthmus._classify.default.stages.self_training import Anchors
+from isthmus._classify.default.teaching import Teaching
 from isthmus._classify.model import Fitted, Scores, no_bridge, unknown_rows
 from isthmus._classify.training import Training
 from isthmus._core.arrays import Array
@@ -47,6 +48,7 @@ class Learned:
     first: FirstScores
     anchors: Anchors | None
     adapted: Adapted
+    teaching: Teaching | None = None
 
     def again(self, anchors: Anchors | None = None, hints: Array | None = None) -> Self:
         """Adapt anew, to other anchors or with `hints`: log-likelihoods of each row's labels."""
@@ -102,7 +104,9 @@ def learn(training: Training, cache: Cache | None = None, params: Params = DEFAU
     rows = features.places([each.text for each in placed])
     anchors = Anchors(rows, indicators(placed, training.labels)) if placed else None
     adapted = adapt(first.views, features.langs, features.neighbourhood, anchors, kind, params)
-    return Learned(training, params, features, lessons, first, anchors, adapted)
+    teaching = Teaching.of(training, features, adapted, params)
+    adapted = teaching.adapted if teaching else adapted
+    return Learned(training, params, features, lessons, first, anchors, adapted, teaching)
 
 
 def coordinates(settings: Settings, documents: Sequence[Document], cache: Cache) -> Array:
@@ -138,6 +142,8 @@ def fitted(learned: Learned) -> Fitted:
         needs=pretrained if scorer.fallback else [],
         encoders=[each.description() for each in used],
         fitting_share=float(fits.mean()) if learned.training.kind == "one" and len(fits) else None,
+        trust=learned.teaching.accounts if learned.teaching else [],
+        verdicts=learned.teaching.verdicts(scorer) if learned.teaching else None,
     )
 
 

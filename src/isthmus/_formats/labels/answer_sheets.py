@@ -14,7 +14,7 @@ VOUCH = (
 )
 
 _ANSWERS = {"label", "labels", "aspect"}
-_OF_ONE = ("label", "labels", "confidence", "scores", "parent", "words", "answer")
+_OF_ONE = ("label", "labels", "confidence", "scores", "parent", "words", "answer", "llm")
 
 
 def author_of(item: Document) -> Author:

@@ -74,7 +74,7 @@ def from_row(row: Row) -> Prediction:
 
 def _prediction(row: Row) -> Prediction:
     own = {x.name: row[x.name] for x in fields(Prediction) if x.name in row}
-    return Prediction(**own | {name: tuple(own[name]) for name in own.keys() & {"labels", "words"}})
+    return Prediction(**{x: tuple(y) if isinstance(y, list) else y for x, y in own.items()})
 
 
 def _positions(answers: Predictions) -> list[int] | None:

@@ -1,6 +1,7 @@
 """Rows set aside on disk, because a table's header depends on its last row as well as its first."""
 
 import pickle
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import IO, Any
@@ -55,8 +56,9 @@ class Spool:
 
     def holds_tags(self, column: str) -> bool:
         """A variable of tags has its strongest in a column such as `topics.label`."""
-        is_variable = f"{column.removesuffix('.answer')}.label" in self.declared
-        return column in self.declared and (column == "labels" or is_variable)
+        name = "labels" if column == "llm" else re.sub(r"\.(answer|llm)$", "", column)
+        is_tags = name == "labels" or f"{name}.label" in self.declared
+        return is_tags and name in self.declared and column in self.declared
 
     def types(self, column: str) -> frozenset[type]:
         return frozenset(self._types.get(column, ()))

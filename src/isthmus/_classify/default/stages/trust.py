@@ -1,0 +1,106 @@
+"""How far a teacher can be believed, without knowing the right answers.
+
+The teacher knows a document's label with the chance `trust`, and otherwise guesses:
+
+    P(says a | label y) = trust * [a = y] + (1 - trust) * guesses[a]
+
+A person's label gives y. Elsewhere y is drawn from softmax(sharpness * odds) of the local model,
+which may be too sure of itself. Both numbers are integrated over a grid.
+
+Arrays have the shape (documents, questions, answers): classes are one question, and each tag is one
+with two answers. `said` is 1 at the teacher's answers.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from isthmus._core.arrays import Array, softmax
+
+_TRUSTS = np.r_[np.linspace(0, 0.95, 20), 0.98]
+_DEVIATIONS = np.linspace(-3, 3, 13)
+# A local model is more often too sure than too modest, and by more.
+_SHARPNESSES = np.exp(_DEVIATIONS * np.where(_DEVIATIONS < 0, 0.7, 0.3))
+
+_USELESS = 0.3  # the chance beforehand that a teacher knows nothing; the others are mostly good
+_AGREEMENTS = 150  # count at most, since two coders' errors are not as independent as is assumed
+_ERRORS_ONLY = 0.2  # the chance that a person labelled only what was wrong, which tells no rate
+_USUAL_GUESSES = 5  # imagined guesses that follow the teacher's own shares
+
+
+class Reliability(NamedTuple):
+    """`shift` moves the local model's odds to the teacher's shares, where they have no level."""
+
+    trust: float
+    sharpness: float
+    shift: Array
+    guesses: Array
+
+    def local(self, odds: Array) -> Array:
+        return self.sharpness * odds + self.shift
+
+    def hints(self, said: Array) -> Array:
+        """The log-likelihood of each label."""
+        guessed = (said * self.guesses).sum(axis=-1, keepdims=True)
+        return np.log(self.trust * said + (1 - self.trust) * guessed)
+
+
+class Trial(NamedTuple):
+    """What a teacher `said` of documents with the local model's `odds`, and what it `said_too` of
+    others that have a person's `labels`. Odds of classes have a level, and those of tags do not.
+    """
+
+    odds: Array
+    said: Array
+    labels: Array
+    said_too: Array
+    has_level: bool
+
+    @property
+    def shares(self) -> Array:
+        return shares_of(np.concatenate([self.said, self.said_too]))
+
+    def evidence(self) -> Array:
+        """The log-likelihood of all that was said, for each sharpness and trust."""
+
+        def total(chances: Array, said: Array) -> Array:
+            known, guessed = ((x * said).sum(axis=-1).ravel() for x in (chances, self.shares))
+            return np.log(np.outer(_TRUSTS, known) + np.outer(1 - _TRUSTS, guessed)).sum(axis=1)
+
+        local = (softmax(x * self.odds + self._shift(x)) for x in _SHARPNESSES)
+        agreement = np.array([total(chances, self.said) for chances in local])
+        checked = total(self.labels, self.said_too)
+        checked = np.logaddexp(np.log1p(-_ERRORS_ONLY) + checked, np.log(_ERRORS_ONLY) + checked[0])
+        return agreement * _AGREEMENTS / max(len(self.said), _AGREEMENTS) + checked
+
+    def reliability(self, evidence: Array) -> Reliability:
+        """A teacher that more likely than not knows nothing gets no trust at all."""
+        shares, useful = self.shares, _TRUSTS**2
+        prior = np.log(np.r_[_USELESS, (1 - _USELESS) * useful[1:] / useful.sum()])
+        belief = evidence + prior - _DEVIATIONS[:, None] ** 2 / 2
+        belief = np.exp(belief - belief.max())
+        if belief[:, 0].sum() > belief[:, 1:].sum():
+            return Reliability(0, 1, 0 * shares, shares)
+        belief = belief[:, 1:] / belief[:, 1:].sum()
+        trust = float(belief.sum(axis=0) @ _TRUSTS[1:])
+        sharpness = float(np.exp(belief.sum(axis=1) @ np.log(_SHARPNESSES)))
+        shift = trust * self._shift(sharpness)
+
+        # By EM: a label that the teacher gives too often is what it guesses, and then says less.
+        chances, guesses = softmax(sharpness * self.odds + shift), shares
+        known = trust * (chances * self.said).sum(axis=-1, keepdims=True)
+        for _ in range(10 * self.has_level):
+            guessed = (1 - trust) * self.said * guesses
+            counts = (guessed / (guessed.sum(axis=-1, keepdims=True) + known)).sum(axis=0)
+            guesses = (counts + _USUAL_GUESSES * shares) / (counts.sum() + _USUAL_GUESSES)
+        return Reliability(trust, sharpness, shift, guesses)
+
+    def _shift(self, sharpness: float) -> Array:
+        shift, wanted = np.zeros(self.odds.shape[1:]), shares_of(self.said)
+        for _ in range(0 if self.has_level else 6):
+            shift += np.log(wanted / shares_of(softmax(sharpness * self.odds + shift)))
+        return shift
+
+
+def shares_of(said: Array) -> Array:
+    return (said.sum(axis=0) + 1) / (len(said) + said.shape[-1])
