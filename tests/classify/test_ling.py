@@ -82,8 +82,9 @@ def test_memory_does_not_grow_with_the_labelled_set(monkeypatch):
 
 def test_coverage_is_the_share_of_words_that_were_translated(small_lexicon):
     classifier = Classifier(method="ib", lexicon=small_lexicon)
-    summary = classifier.fit([("team", "a"), ("bank", "b")], ["球队，银行，球队，蝴蝶"]).summary
-    assert (summary["coverage"], summary["missed"]) == ({"zh": 0.75}, {"zh": [("蝴蝶", 1)]})
+    target = ["球队，银行，球队，蝴蝶"] * 5 + ["球队，银行，球队，蜻蜓"] * 4
+    summary = classifier.fit([("team", "a"), ("bank", "b")], target).summary
+    assert (summary["coverage"], summary["missed"]) == ({"zh": 0.75}, {"zh": [("蝴蝶", 5)]})
 
 
 def test_the_language_that_the_target_can_reach_is_chosen(small_lexicon):

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from isthmus._classify.coverage import coverage
 from isthmus._classify.glossary import Glossary
+from isthmus._classify.privacy import COMMON, PublicWords
 from isthmus._core.arrays import Array, Sparse
 from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches, current_map
@@ -100,9 +101,14 @@ def check_bridged(
 
 def lexicon_use(
     translated: Iterable[tuple[str, Table | None, Counted]],
+    holders: Mapping[str, Array] | None = None,
 ) -> tuple[dict[str, float], dict[str, list[tuple[str, int]]]]:
     """`Fitted.coverage` and `Fitted.missed`, for each (language, table, texts) with a table."""
-    found = {lang: coverage(table, *texts) for lang, table, texts in translated if table}
+    found = {
+        lang: coverage(table, *texts, (holders or {}).get(lang))
+        for lang, table, texts in translated
+        if table
+    }
     return {lang: x[0] for lang, x in found.items()}, {lang: x[1] for lang, x in found.items()}
 
 
@@ -110,4 +116,6 @@ def glossary_of(lang: str, vocabulary: list[str], frequencies: Array, lexicon: L
     """Glosses that lean to the words of the labelled set, whose language is `lang`."""
     commonest = np.argsort(-frequencies, kind="stable")[:_FAMILIAR].tolist()
     own = {vocabulary[j]: float(frequencies[j]) for j in commonest if frequencies[j]}
-    return Glossary(lang, {x: (lexicon.spelling(x, lang), n) for x, n in own.items()}, lexicon)
+    spelled = {x: (lexicon.spelling(x, lang), n) for x, n in own.items()}
+    common = {word for word, n in spelled.values() if n >= COMMON}
+    return Glossary(lang, PublicWords(spelled, common, lang, lexicon), lexicon)

@@ -6,6 +6,7 @@ model has to be, for the loss against asking the bridges to stay within what is 
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -20,8 +21,10 @@ from isthmus._classify.default.scoring.fallback import Fallback, with_support
 from isthmus._classify.default.scoring.heads import ANY_LANGUAGE, Heads, centred
 from isthmus._classify.default.scoring.ngrams import Ngrams
 from isthmus._classify.default.scoring.scorer import Scorer, margins
+from isthmus._classify.default.scoring.wordlist import Wordlist
 from isthmus._classify.default.stages.algebra import FEW, language_means, ridge, sparse_ridge
 from isthmus._classify.glossary import Glossary
+from isthmus._classify.privacy import COMMON, HashedWords, PublicWords
 from isthmus._core.arrays import Array, Sparse, sigmoid, softmax, unit_rows, with_data
 from isthmus._text.counts import document_frequency
 from isthmus._text.language import main_languages
@@ -76,14 +79,14 @@ def distil(
         least_margin = _least_margin(students, adapted, missing, exact, params)
 
     glossary, bags = _glossary(features.bridges, lessons), _bags(features, lessons)
+    glosses = partial(glossary.glosses, vectors=features.bridges.vectors)
     scorer = Scorer(
         ngrams,
         ngrams.packed(weights),
         _of_languages(bias, students.langs),
         adapted.thresholds,
         least_margin,
-        {lang: _commonest(bag) for lang, bag in bags.items()},
-        partial(glossary.glosses, vectors=features.bridges.vectors),
+        {x: Wordlist.of(x, _commonest(bag), glosses) for x, bag in bags.items()},
         None,
     )
     if not least_margin and features.share_apart <= _UNANSWERED:
@@ -99,7 +102,7 @@ def distil(
         {ANY_LANGUAGE: np.r_[adapted.intercept, -params.least_support]}
         | _of_languages(offsets, features.langs),
         features.boilerplate,
-        {x: dict(zip(bag.words, bag.idf.tolist(), strict=True)) for x, bag in bags.items()},
+        {x: (HashedWords.of(bag.words), bag.idf) for x, bag in bags.items()},
         glossary,
     )
     return replace(scorer, words={}, fallback=fallback)
@@ -208,4 +211,7 @@ def _glossary(bridges: Bridges, lessons: Lessons) -> Glossary:
     bag = max(bags.values(), key=lambda each: len(each.rows))
     terms, counts, spellings = bag.stemmed
     held = zip(terms, document_frequency(counts).tolist(), strict=True)
-    return Glossary(bag.lang, {x: (spellings.get(x, x), n) for x, n in held}, bridges.lexicon)
+    own = {x: (spellings.get(x, x), n) for x, n in held}
+    least = COMMON if lessons.words.bags else 0  # a codebook is no document
+    common = set(compress(bag.words, document_frequency(bag.counts) >= least))
+    return Glossary(bag.lang, PublicWords(own, common, bag.lang, bridges.lexicon), bridges.lexicon)

@@ -20,6 +20,7 @@ from isthmus._classify.default.scoring.heads import (
 from isthmus._classify.default.stages.algebra import FEW, local_kernel
 from isthmus._classify.default.stages.blending import Opinion
 from isthmus._classify.default.stages.supervision import Supervised, supervise
+from isthmus._classify.privacy import HashedWords
 from isthmus._classify.task import Kind
 from isthmus._classify.translation import stacked
 from isthmus._core.arrays import Array, unit_rows
@@ -134,7 +135,7 @@ def _by_terms(
         return None
     parts = lessons.words, lessons.name_words, features.words
     terms, counts = stacked([each.translated() for each in parts])
-    head = TermHead(terms, inverse_frequency(counts), np.zeros(0))
+    head = TermHead(HashedWords.of(terms), inverse_frequency(counts), np.zeros(0))
     rows, names, target = (head.rows(each.translated(negation)) for each in parts)
     reached = np.diff(rows.indptr) > 0
     has_example = lessons.targets[reached].any(axis=0)

@@ -15,6 +15,7 @@ from isthmus._classify.ling.model import Linear, TranslatedModel
 from isthmus._classify.ling.pooling import Examples
 from isthmus._classify.model import Fitted
 from isthmus._classify.pivot import choose_pivot
+from isthmus._classify.privacy import HashedWords
 from isthmus._classify.training import Training
 from isthmus._classify.translation import (
     by_language,
@@ -56,10 +57,13 @@ def fit(training: Training) -> Fitted:
         linear, changed, rounds = _learn(method, problem)
 
     texts = {lang: examples.texts for lang, examples in labelled.items()} | unlabelled
-    coverage, missed = lexicon_use((lang, tables.get(lang), x) for lang, x in texts.items())
+    holders = {lang: x.frequencies for lang, x in labelled.items() if lang not in unlabelled}
+    used = ((lang, tables.get(lang), x) for lang, x in texts.items())
+    coverage, missed = lexicon_use(used, holders)
     own = labelled[languages[0]]
     glossary = glossary_of(languages[0], own.texts.vocabulary, own.frequencies, lexicon)
-    model = TranslatedModel(pivot, languages, lexicon, glossary, problem.vocabulary, linear)
+    vocabulary = HashedWords.of(problem.vocabulary)
+    model = TranslatedModel(pivot, languages, lexicon, glossary, vocabulary, linear)
     return Fitted(
         model, languages, ["lexicon"] if coverage else [], coverage, missed, changed, rounds
     )

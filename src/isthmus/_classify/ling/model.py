@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from isthmus._classify.glossary import Glossary
 from isthmus._classify.model import Clue, Scores, strongest, unbridged, unknown_rows
-from isthmus._classify.translation import Counted, translation_into
+from isthmus._classify.privacy import HashedWords
+from isthmus._classify.translation import Counted, translator
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, Sparse, softmax, unit_rows, with_data
 from isthmus._models.lexicons.lexicon import Lexicon
-from isthmus._text.counts import columns_of
 
 # From scores to probabilities. None of these changes an answer; sharper makes each look surer.
 MARGIN_SHARPNESS = 4.0
@@ -49,7 +48,7 @@ class TranslatedModel:
     languages: list[str]
     lexicon: Lexicon
     glossary: Glossary
-    vocabulary: list[str]
+    vocabulary: HashedWords
     linear: Linear
 
     def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
@@ -57,7 +56,8 @@ class TranslatedModel:
         if table is None and lang not in (self.pivot, *self.languages):
             return unbridged(len(texts), len(linear.bias), lang)
         terms, counts = Counted.of(texts, lang)
-        translation = translation_into(self._columns, table, terms)
+        targets, into = translator(table, terms)
+        translation = into @ self.vocabulary.matrix(targets)
         translated = counts @ translation
         scores = linear.scores(translated)
 
@@ -75,17 +75,13 @@ class TranslatedModel:
     def _gloss(self, term: str, lang: str) -> str | None:
         return self.glossary.glosses([(term, term)], lang, None)[0]
 
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return columns_of(self.vocabulary)
-
     def state(self) -> State:
         return {
             "pivot": self.pivot,
             "languages": self.languages,
             "lexicon": self.lexicon.state(),
-            "labelled_words": self.glossary.own,
-            "vocabulary": self.vocabulary,
+            "labelled_words": dict(self.glossary.own),
+            "vocabulary": self.vocabulary.hashes,
             "linear": self.linear._asdict(),
         }
 
@@ -96,6 +92,5 @@ class TranslatedModel:
             raise ValueError("the weights do not fit the vocabulary")
         lexicon = Lexicon.from_state(state["lexicon"])
         glossary = Glossary(state["languages"][0], state["labelled_words"], lexicon)
-        return cls(
-            state["pivot"], state["languages"], lexicon, glossary, state["vocabulary"], linear
-        )
+        vocabulary = HashedWords.of(state["vocabulary"])
+        return cls(state["pivot"], state["languages"], lexicon, glossary, vocabulary, linear)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from isthmus._classify.model import Fitted
+from isthmus._classify.privacy import HashedWords
 from isthmus._classify.training import Training
 from isthmus._classify.translation import (
     Counted,
@@ -83,8 +84,10 @@ def fit(training: Training) -> Fitted:
                 reader = next((other for other in languages if other != lang), lang)
                 terms, counts = sets[reader].examples
                 glossary = glossary_of(reader, terms, document_frequency(counts), lexicon)
-                glosses = glossary.glosses([(x, x) for x in found[0].vocabulary], lang, None)
-                sides[lang] = Side(*found, glosses)
+                space, examples = found
+                glosses = glossary.glosses([(x, x) for x in space.vocabulary], lang, None)
+                hashed = HashedWords.of(space.vocabulary)
+                sides[lang] = Side(hashed, space.okapi, space.axes, examples, glosses)
                 used += [(source, table, sets[source].examples) for source, table in tables.items()]
     _check(training, sides, languages)
     model = NeighborsModel(sides, len(number), training.settings.rule)

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from isthmus._classify.default.reading.bridges import Bridges
+from isthmus._classify.privacy import HashedWords
 from isthmus._classify.translation import Counted, stacked, translator
 from isthmus._core.arrays import Array, Sparse, unit_rows, with_data
 from isthmus._models.lexicons.pairs import stem_counts
@@ -30,7 +31,7 @@ class Text(NamedTuple):
     text: str
 
 
-Idf = Mapping[str, Mapping[str, float]]  # by language and word
+Idf = Mapping[str, tuple[HashedWords, Array]]  # by language
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Words:
         for lang in sorted(set(langs.tolist())):
             rows = np.flatnonzero(langs == lang)
             bag = bags[lang] = Bag.of(lang, rows, [texts[row].text for row in rows.tolist()])
-            rarity, familiar = _rarity(bag, None if idf is None else idf.get(lang, {}))
+            rarity, familiar = _rarity(bag, idf)
             parts = [with_data(x, np.log1p(x.data)) for x in (bag.counts, bag.negated)]
             if vectors and bag.words:
                 directions = vectors.directions(bag.words)
@@ -124,13 +125,13 @@ class Words:
         return sparse.block_diag(blocks, format="csr", dtype=np.float32)[order]
 
 
-def _rarity(bag: Bag, idf: Mapping[str, float] | None) -> tuple[Array, Array]:
+def _rarity(bag: Bag, idf: Idf | None) -> tuple[Array, Array]:
     """Each word's IDF, and whether it has a second use. A new word is as rare as any."""
     if idf is None:
         return bag.idf, document_frequency(bag.counts) > 1
-    rarest = max(idf.values(), default=1.0)
-    rarity = np.array([idf.get(word, rarest) for word in bag.words])
-    return rarity, np.array([word in idf for word in bag.words], bool)
+    listed, rarity = idf.get(bag.lang, (HashedWords.of([]), np.zeros(0)))
+    places = listed.places(bag.words)
+    return np.append(rarity, rarity.max(initial=1))[places], places >= 0
 
 
 def _translation(bag: Bag, bridges: Bridges) -> tuple[list[str], Sparse, Array]:

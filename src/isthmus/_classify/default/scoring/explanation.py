@@ -1,17 +1,14 @@
 """The words of a text that argue most for its answer. Each word is scored as a text of its own."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from isthmus._classify.default.scoring.wordlist import Glosses
 from isthmus._classify.model import WORDS_SHOWN, Clue
 from isthmus._core.arrays import Array
 from isthmus._text.addresses import without_addresses
 from isthmus._text.analyzer import stems, words
-
-if TYPE_CHECKING:
-    from isthmus._classify.default.scoring.scorer import Glosses
 
 
 def words_of(text: str, lang: str) -> list[str]:
@@ -21,7 +18,7 @@ def words_of(text: str, lang: str) -> list[str]:
 
 
 def strongest_words(
-    held: Sequence[str], scores: Array, answer: int, lang: str, glosses: "Glosses"
+    held: Sequence[str], scores: Array, answer: int, lang: str, glosses: Glosses
 ) -> list[Clue]:
     """`scores` has each word's log odds. A weight is about what the word adds to the text's."""
     pulls = scores[:, answer] / np.sqrt(len(held) or 1)

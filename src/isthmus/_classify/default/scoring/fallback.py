@@ -15,6 +15,7 @@ from isthmus._classify.default.scoring.heads import ANY_LANGUAGE, Heads, TermHea
 from isthmus._classify.default.scoring.ngrams import Ngrams
 from isthmus._classify.default.scoring.scorer import fields_of
 from isthmus._classify.glossary import Glossary
+from isthmus._classify.privacy import HashedWords
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array
 from isthmus._models.encoders import lookup
@@ -76,13 +77,14 @@ class Fallback:
             "languages": bridges.languages and sorted(bridges.languages),
             "sentence_heads": list(map(fields_of, heads.sentences)),
             "vector_head": heads.vectors and fields_of(heads.vectors),
-            "term_head": heads.terms and fields_of(heads.terms),
+            "term_head": heads.terms
+            and fields_of(heads.terms) | {"terms": heads.terms.terms.hashes},
             "negation": heads.negation,
             "support_slope": self.support_slope,
             "weights": self.weights,
             "bias": self.bias,
             "boilerplate": self.boilerplate,
-            "idf": {x: [list(idf), np.array([*idf.values()])] for x, idf in self.idf.items()},
+            "idf": {x: [words.hashes, idf] for x, (words, idf) in self.idf.items()},
             "labelled_language": self.glossary.lang,
             "labelled_words": [[term, *rest] for term, rest in self.glossary.own.items()],
         }
@@ -90,10 +92,11 @@ class Fallback:
     @classmethod
     def from_state(cls, state: State) -> Self:
         lexicon = state["lexicon"] and Lexicon.from_state(state["lexicon"])
+        terms = state["term_head"]
         heads = Heads(
             [VectorHead(**each) for each in state["sentence_heads"]],
             state["vector_head"] and VectorHead(**state["vector_head"]),
-            state["term_head"] and TermHead(**state["term_head"]),
+            terms and TermHead(**terms | {"terms": HashedWords.of(terms["terms"])}),
             state["negation"],
         )
         own = {term: (word, count) for term, word, count in state["labelled_words"]}
@@ -104,7 +107,7 @@ class Fallback:
             state["weights"],
             state["bias"],
             state["boilerplate"],
-            {x: dict(zip(a, b.tolist(), strict=True)) for x, (a, b) in state["idf"].items()},
+            {x: (HashedWords.of(words), idf) for x, (words, idf) in state["idf"].items()},
             Glossary(state["labelled_language"], own, lexicon),
         )
 

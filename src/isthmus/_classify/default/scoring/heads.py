@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from isthmus._classify.default.reading.words import Words
+from isthmus._classify.privacy import HashedWords
 from isthmus._classify.translation import Counted
 from isthmus._core.arrays import Array, Sparse, unit_rows, with_data
-from isthmus._text.counts import columns_of, count_known
 
 ANY_LANGUAGE = ""
 
@@ -48,7 +47,7 @@ class VectorHead:
 class TermHead:
     """score(x) = x weights, for TF-IDF in the pivot language. A new term is as rare as any."""
 
-    terms: list[str]
+    terms: HashedWords
     idf: Array
     weights: Array
 
@@ -57,16 +56,12 @@ class TermHead:
 
     def rows(self, translated: Counted) -> Sparse:
         vocabulary, counts = translated
-        into = count_known(zip(vocabulary), self._columns)
+        into = self.terms.matrix(vocabulary)
         idf = into @ self.idf + (np.diff(into.indptr) == 0) * self.idf.max(initial=1)
         return unit_rows(with_data(counts, counts.data * idf[counts.indices])) @ into
 
     def times(self, gain: Array) -> Self:
         return replace(self, weights=(self.weights * gain).astype(np.float32))
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return columns_of(self.terms)
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,19 @@
 """The fitted model. It holds weights, and none of the texts that it saw."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from isthmus._classify.default.scoring.ngrams import Ngrams
+from isthmus._classify.default.scoring.wordlist import Wordlist
 from isthmus._classify.model import Clue, Scores, unbridged, unknown_rows
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, sigmoid, softmax
 
 if TYPE_CHECKING:
     from isthmus._classify.default.scoring.fallback import Fallback
-
-# The glosses of (term, word) pairs in a language.
-Glosses = Callable[[Sequence[tuple[str, str]], str], list[str | None]]
 
 _FEW_NGRAMS = 8  # so few known ones may be stop words or chance, so the text's words are looked up
 
@@ -34,8 +31,7 @@ class Scorer:
     bias: dict[str, Array]
     thresholds: Array | None
     least_margin: float
-    words: dict[str, list[str]]
-    glosses: Glosses
+    words: dict[str, Wordlist]
     fallback: "Fallback | None"
 
     def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
@@ -52,7 +48,7 @@ class Scorer:
                 sums[asked], known[asked] = self.fallback.score(doubtful, lang, self.ngrams)
         else:
             for row in np.flatnonzero(~known).tolist():
-                known[row] = self._has_known_word(texts[row], lang)
+                known[row] = self.words[lang].knows(texts[row])
         odds, evidence = sums[:, :-1], None
         if explain:
             evidence = [
@@ -62,16 +58,11 @@ class Scorer:
         return scores_of(odds, sums[:, -1], self.thresholds, unknown_rows(known), evidence)
 
     def state(self) -> State:
-        """A model that stands alone keeps its words' glosses, as it could not make them."""
-        from isthmus._text.analyzer import stems
-
-        glosses = {
-            lang: self.glosses(list(zip(stems(words, lang), words, strict=True)), lang)
-            for lang, words in self.words.items()
-        }
         return fields_of(self) | {
             "ngrams": fields_of(self.ngrams),
-            "glosses": glosses,
+            "words": {lang: x.words.hashes for lang, x in self.words.items()},
+            "terms": {lang: x.terms.hashes for lang, x in self.words.items()},
+            "glosses": {lang: x.all_glosses() for lang, x in self.words.items()},
             "fallback": self.fallback and self.fallback.state(),
         }
 
@@ -82,31 +73,13 @@ class Scorer:
             from isthmus._classify.default.scoring.fallback import Fallback
 
             fallback = Fallback.from_state(state["fallback"])
-        stored = {
-            lang: dict(zip(words, state["glosses"][lang], strict=True))
-            for lang, words in state["words"].items()
+        terms = state.get("terms", {})
+        words = {
+            lang: Wordlist.stored(lang, listed, terms.get(lang), state["glosses"][lang])
+            for lang, listed in state["words"].items()
         }
-        glosses = fallback.glosses if fallback else partial(_stored_glosses, stored)
-        built: State = {"ngrams": Ngrams(**state["ngrams"]), "glosses": glosses}
-        built["fallback"] = fallback
-        return cls(**state | built)
-
-    def _has_known_word(self, text: str, lang: str) -> bool:
-        from isthmus._text.addresses import without_addresses
-        from isthmus._text.analyzer import terms
-
-        return not self._terms(lang).isdisjoint(terms(without_addresses(text), lang))
-
-    def _terms(self, lang: str) -> set[str]:
-        from isthmus._text.analyzer import stems
-
-        if lang not in self._stemmed:
-            self._stemmed[lang] = set(stems(self.words[lang], lang))
-        return self._stemmed[lang]
-
-    @cached_property
-    def _stemmed(self) -> dict[str, set[str]]:
-        return {}
+        plain = (state[key] for key in ("weights", "bias", "thresholds", "least_margin"))
+        return cls(Ngrams(**state["ngrams"]), *plain, words, fallback)
 
     def _evidence(self, text: str, lang: str, answer: int, by_fallback: bool) -> list[Clue]:
         from isthmus._classify.default.scoring.explanation import strongest_words, words_of
@@ -115,13 +88,10 @@ class Scorer:
         if self.fallback and by_fallback:
             pulls = self.fallback.word_scores(words, lang)
         else:
-            words = words if self.fallback else [x for x in words if x in self._listed[lang]]
+            words = words if self.fallback else self.words[lang].listed(words)
             pulls = self.ngrams.sums(words, self.weights)[0][:, :-1]
-        return strongest_words(words, pulls, answer, lang, self.glosses)
-
-    @cached_property
-    def _listed(self) -> dict[str, set[str]]:
-        return {lang: set(words) for lang, words in self.words.items()}
+        glosses = self.fallback.glosses if self.fallback else self.words[lang].glosses
+        return strongest_words(words, pulls, answer, lang, glosses)
 
 
 def margins(odds: Array, thresholds: Array | None) -> Array:
@@ -145,9 +115,3 @@ def scores_of(
 def fields_of(record: Any) -> State:
     """Like `dataclasses.asdict`, but shallow, so that no array is copied."""
     return {field.name: getattr(record, field.name) for field in fields(record)}
-
-
-def _stored_glosses(
-    stored: Mapping[str, Mapping[str, str | None]], words: Sequence[tuple[str, str]], lang: str
-) -> list[str | None]:
-    return [stored[lang].get(word) for _, word in words]
