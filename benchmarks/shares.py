@@ -14,7 +14,7 @@ from scipy import sparse
 
 import isthmus
 from benchmarks.tasks import rows
-from isthmus._metrics.comparison import Comparison
+from isthmus._metrics.comparison import Comparison, Sample
 from isthmus._metrics.shares import corrected_shares
 
 AUDITS = 40  # for each task and way of grouping
@@ -114,9 +114,9 @@ def audit(name: str, task: Task, size: int, random: np.random.Generator) -> dict
     (kind, truths, *_), (groups, answers) = task, grouped(name, task, random)
     sampled = random.permutation(len(truths)) < min(size, len(truths) // 3)
     matrices = (sparse.csr_array(x.astype(int)) for x in (answers, truths & sampled[:, None]))
-    labels, nobody = list(map(str, range(truths.shape[1]))), np.zeros_like(sampled)
+    labels = list(map(str, range(truths.shape[1])))
     found = corrected_shares(
-        Comparison(kind, labels, {}, *matrices, np.empty(0), sampled, nobody), groups
+        Comparison(kind, labels, {}, *matrices, np.empty(0), Sample.simple(sampled), {}), groups
     )
     cells = defaultdict(list)
     for group in range(groups.max() + 1):

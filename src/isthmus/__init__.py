@@ -22,8 +22,12 @@ __all__ = [
     "Topic",
     "Workspace",
     "__version__",
+    "agree",
+    "audit",
     "classify",
+    "evaluate",
     "read",
+    "regress",
     "shares",
     "themes",
     "translate",
@@ -34,7 +38,11 @@ if _TYPE_CHECKING:
     from isthmus._classify.estimator import TextClassifier
     from isthmus._formats import read
     from isthmus._formats.outputs.predictions import Predictions
+    from isthmus._jobs.agree import agree
+    from isthmus._jobs.audit import audit
     from isthmus._jobs.classify import classify
+    from isthmus._jobs.evaluate import evaluate
+    from isthmus._jobs.regress import regress
     from isthmus._jobs.shares import shares
     from isthmus._jobs.themes import themes
     from isthmus._jobs.topics.workspace import Workspace
@@ -47,8 +55,12 @@ else:
         "Predictions": "_formats.outputs.predictions",
         "TextClassifier": "_classify.estimator",
         "Workspace": "_jobs.topics.workspace",
+        "agree": "_jobs.agree",
+        "audit": "_jobs.audit",
         "classify": "_jobs.classify",
+        "evaluate": "_jobs.evaluate",
         "read": "_formats",
+        "regress": "_jobs.regress",
         "shares": "_jobs.shares",
         "themes": "_jobs.themes",
         "translate": "_jobs.translate",

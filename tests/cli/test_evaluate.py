@@ -118,12 +118,12 @@ def test_an_audited_sheet_corrects_the_class_shares(cli, run, sheet):
     filled = [*({**row, "label": truth[int(row["id"])]} for row in rows[:90]), *rows[90:]]
     save(f"filled-{sheet}", filled)
     Path(f"filled-{sheet}").replace(sheet)  # as a spreadsheet program saves it
-    found, warnings = scores(cli, out, sheet)
+    found, _ = scores(cli, out, sheet)
     share = found["labels"][0]
     low, high = share["intervals"]["corrected_share"]
     assert share["answered_share"] == 0.5 < low < 0.7 < high
     assert found["scored"] == 90
-    assert "left out: 10" in warnings
+    assert "unsure" not in found
     assert "already holds labels" in cli("audit", out, target, "-o", sheet).stderr
 
 

@@ -9,9 +9,14 @@ from sklearn import metrics
 
 from isthmus import Error, Prediction
 from isthmus._formats import writing
-from isthmus._jobs.evaluate import evaluate
+from isthmus._formats.labels.samples import SheetOptions
+from isthmus._jobs import evaluate as job
 
 COLUMNS = ("id", "label", "confidence", "scores", "labels")
+
+
+def evaluate(predictions, gold, label=None, **options):
+    return job.measure_accuracy(predictions, gold, options=SheetOptions(label=label), **options)
 
 
 def rows(labels, **columns):
@@ -47,8 +52,10 @@ def test_an_id_that_a_spreadsheet_made_a_number_is_found_unless_it_could_be_two(
 def test_totals_by_parent_forgive_a_mix_up_within_one(caplog):
     answers = rows(["tennis", "golf", "tax", "odd"], parent=["sport", "sport", "money", None])
     gold = rows(["golf", "chess", "golf", "odd"])
-    assert evaluate(answers, gold).parents.overall["accuracy"].value == 0.5
+    assert evaluate(answers, gold).parents is None
     assert "parent of 'chess'" in caplog.text
+    book = [{"label": "chess", "parent": "sport"}]
+    assert evaluate(answers, gold, codebook=book).parents.overall["accuracy"].value == 0.75
     gold[1]["parent"] = "sport"
     found = evaluate(answers, gold).as_json()
     assert (found["accuracy"], found["parents"]["accuracy"]) == (0.25, 0.75)
@@ -124,9 +131,10 @@ def test_corrected_rows_are_no_successes_of_the_model():
         evaluate(answers, rows("aa"))
 
 
-def test_a_sample_whose_errors_became_corrections_gets_a_caution():
+def test_a_sample_whose_errors_became_corrections_is_refused():
     answers = rows("a" * 500, by=["person"] * 8 + ["model"] * 492)
-    assert "flatter" in evaluate(answers, rows("a" * 40)).cautions[0]
+    with pytest.raises(Error, match="as a correction"):
+        evaluate(answers, rows("a" * 40))
 
 
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx"])
@@ -168,10 +176,9 @@ def test_predictions_in_memory_never_pass_for_gold():
 
 def test_the_least_sure_rows_are_no_random_sample_even_unmarked():
     answers = [answer(n, "a", 0.5 + n / 1000) for n in range(400)]
-    found = evaluate(answers, rows("a" * 20))
-    assert "no random sample" in found.cautions[0]
-    assert found.labels[0].corrected_share is None
-    assert not evaluate(answers, random.Random(0).sample(rows("a" * 400), 20)).cautions
+    with pytest.raises(Error, match="no random sample"):
+        evaluate(answers, rows("a" * 20))
+    assert evaluate(answers, random.Random(0).sample(rows("a" * 400), 20)).scored == 20
 
 
 @pytest.fixture

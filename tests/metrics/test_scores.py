@@ -12,7 +12,7 @@ from isthmus._metrics.scores import (
     Scores,
     average_precision,
     bootstrap,
-    bootstrap_tags,
+    bootstrap_rows,
     confusion_matrix,
     proportion,
 )
@@ -51,7 +51,9 @@ def test_resampling_kinds_of_document_gives_the_interval_of_resampling_documents
     answers = gold ^ (random.random((100, 3)) < 0.2)
     draws = random.integers(100, size=(2000, 100))
     twin = [2 * (gold[d] & answers[d]).sum() / (gold[d].sum() + answers[d].sum()) for d in draws]
-    resampled = bootstrap_tags(sparse.csr_array(gold * 1), sparse.csr_array(answers * 1))
+    resampled = bootstrap_rows(
+        sparse.csr_array(gold * 1), sparse.csr_array(answers * 1), np.ones(100)
+    )
     found = Estimate.around(0, resampled.pooled.f1)
     assert [found.low, found.high] == pytest.approx(np.quantile(twin, [0.025, 0.975]), abs=0.015)
 
@@ -59,8 +61,9 @@ def test_resampling_kinds_of_document_gives_the_interval_of_resampling_documents
 @given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 5))))
 def test_average_precision_matches_scikit_learn_with_tied_scores(pairs):
     fits, scores = np.array([(1, 2), (0, 2), *pairs]).T
-    expected = metrics.average_precision_score(fits, scores)
-    assert average_precision(fits, scores).value == pytest.approx(expected)
+    weights = 1.0 + np.arange(len(fits)) % 3
+    expected = metrics.average_precision_score(fits, scores, sample_weight=weights)
+    assert average_precision(fits, scores, weights).value == pytest.approx(expected)
 
 
 def test_a_perfect_sample_still_leaves_doubt():

@@ -5,6 +5,8 @@ from typing import Any
 import click
 
 from isthmus._cli.inputs import input_options
+from isthmus._cli.model_options import llm_options, translator_option
+from isthmus._cli.sheets import variable_option
 from isthmus._core.errors import log
 
 
@@ -24,32 +26,27 @@ from isthmus._core.errors import log
     type=click.IntRange(1),
     help="Draw instead the N documents whose labels would teach most.",
 )
+@variable_option
+@translator_option
+@llm_options
 @input_options
-def audit(
-    predictions: str,
-    inputs: tuple[str, ...],
-    output: str,
-    size: int,
-    seed: int,
-    doubtful: int | None,
-    reading: dict[str, Any],
-) -> None:
+def audit(predictions: str, inputs: tuple[str, ...], reading: dict[str, Any], **given: Any) -> None:
     """Draw a random sample of the documents in PREDICTIONS, with their text from INPUT.
 
     Have a person fill in the sheet's label column, then give it to evaluate as GOLD, or to shares
     as --sample. A --doubtful sheet is no random sample: give it to classify as --corrections.
+    With --translator or --llm, the sheet has a translation of each text.
     """
     from isthmus._jobs.audit import audit
 
+    doubtful, output = given["doubtful"], given["output"]
     source = click.get_current_context().get_parameter_source("size")
     if doubtful and source is not click.core.ParameterSource.DEFAULT:
         raise click.UsageError("--size is for a random sample. Give it or --doubtful, not both.")
-    drawn = audit(
-        predictions, inputs, output, size=size, seed=seed, doubtful=doubtful, reading=reading
-    )
+    drawn = len(audit(predictions, *inputs, **given, **reading))
     step = (
         f"classify again, with:\n  --corrections {output}"
         if doubtful
         else f"run:\n  isthmus evaluate {predictions} {output}"
     )
-    log.info(f"Drew {drawn:,} documents. Fill in the label column from the top, then {step}")
+    log.info(f"Drew {drawn:,} documents. Fill in the labels from the top, then {step}")

@@ -3,13 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from isthmus._classify.classifier import Classifier
+from isthmus._classify.classifier import Classifier, task_of
 from isthmus._core.errors import Error, log
 from isthmus._core.records import Document
-from isthmus._formats.labels.sheets import is_by_doubt, name_of, read_checked
+from isthmus._core.wording import joined
+from isthmus._formats.labels.samples import (
+    BY_DOUBT,
+    how_drawn,
+    read_samples,
+    several,
+)
+from isthmus._formats.labels.sheets import AnswerTable
 from isthmus._formats.outputs.predictions import rows_of
-from isthmus._jobs.evaluate import evaluate
-from isthmus._reports.citation import Checked
+from isthmus._jobs.comparing import compared
+from isthmus._jobs.evaluate import scored
+from isthmus._jobs.matching import id_key
+from isthmus._metrics.evaluation import Evaluation
 from isthmus._text.likeness import text_key
 
 _OTHERS = 500  # documents outside the sample, against which a sample of doubtful ones shows
@@ -18,43 +27,45 @@ _OTHERS = 500  # documents outside the sample, against which a sample of doubtfu
 class CheckedSample:
     """Show it each document of the target with `see`. Nothing of it reaches the fit."""
 
-    def __init__(self, sheet: Any) -> None:
-        self._sheet, self._name = sheet, name_of(sheet, "The sample")
-        rows = read_checked(sheet, self._name)
-        if any(is_by_doubt(row) for row in rows):
+    def __init__(self, sheets: Any, variables: Sequence[str] = ("",)) -> None:
+        self._sheets, self._documents = read_samples(several(sheets), variables), list[Document]()
+        rows = [x for own in self._sheets.values() for sheet in own for x in sheet.labels]
+        if doubtful := next((row for row in rows if how_drawn(row) == BY_DOUBT), None):
             raise Error(
-                f"{self._name} was drawn by doubt, so it is no random sample. Give it as "
-                "--corrections, and draw a sample with audit, without --doubtful."
+                f"{doubtful.place} was drawn by doubt, so its sheet is no random sample. Give that "
+                "as --corrections, and draw a sample with audit, without --doubtful."
             )
-        self._ids = {row.item.id for row in rows}
+        self._ids = {id_key(row.item.id) for row in rows if row.item.id}
         self._texts = {text_key(row.item.text) for row in rows if not row.item.id}
-        self._documents: list[Document] = []
 
     def see(self, document: Document) -> None:
         if self._has(document):
             self._documents.append(document)
 
     def score(
-        self, classifier: Classifier, target: Sequence[Document], *, allow_none: bool
-    ) -> Checked | None:
-        """None, with a warning, if the sample is no fair test."""
+        self,
+        classifier: Classifier,
+        target: Sequence[Document],
+        variable: str = "",
+        *,
+        allow_none: bool,
+    ) -> Evaluation | None:
+        """`classifier` is that of the `variable`. None, with a warning, if the test is unfair."""
         others = [x for x in target[:: len(target) // _OTHERS + 1] if not self._has(x)]
         documents = [*self._documents, *others]
         answers = rows_of(classifier.predict(documents, allow_none=allow_none))
         rows = [{"text": x.text} | row for x, row in zip(documents, answers, strict=True)]
+        pile = AnswerTable(rows).read([""], with_text=None)
+        pile.answers = {variable: pile.answers[""]}
         try:
-            result = evaluate(rows, self._sheet)
+            sheets = {variable: self._sheets[variable]}
+            return scored(compared(pile, sheets, task_of(classifier).codebook), variable)
         except Error as error:  # the answers are written, and the report is still worth having
-            log.warning(str(error))
-        else:
-            if not result.cautions:
-                measure, estimate = result.headlines[0]
-                measure = measure[0].lower() + measure[1:]
-                return Checked(result.scored, measure, estimate.value, estimate.low, estimate.high)
-        log.warning(f"The report makes no use of {self._name}.")
-        return None
+            names = joined(dict.fromkeys(sheet.name for sheet in self._sheets[variable]))
+            log.warning(f"The report makes no use of {names or 'the sample'}. {error}")
+            return None
 
     def _has(self, document: Document) -> bool:
-        return document.id in self._ids or bool(
+        return id_key(document.id or "") in self._ids or bool(
             self._texts and text_key(document.text) in self._texts
         )

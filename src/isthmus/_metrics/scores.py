@@ -1,15 +1,17 @@
 """Precision, recall and both papers' F1, with bootstrap intervals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse, special
 
 from isthmus._core.arrays import Array, Sparse, reciprocal
 
 LEVEL = 0.95
 TAILS = ((1 - LEVEL) / 2, (1 + LEVEL) / 2)
+Z = float(special.ndtri(TAILS[1]))
 # More resamples steady an interval's last digit, and take longer.
 RESAMPLES = 2000
 _BLOCK = 2_000_000  # counts drawn at once, which bounds memory
@@ -28,8 +30,20 @@ class Estimate:
         low, high = np.quantile(resampled, TAILS)
         return cls(float(value), float(low), float(high))
 
+    def widened(self, low: float, high: float) -> "Estimate":
+        return Estimate(self.value, min(self.low, low), max(self.high, high))
+
     def __str__(self) -> str:
-        return f"{self.value:.3f} ({self.low:.3f}–{self.high:.3f})"
+        between = " to " if self.low < 0 else "–"
+        return f"{self.value:.3f} ({self.low:.3f}{between}{self.high:.3f})"
+
+
+def plain(fields: Mapping[str, Any], *missing: str) -> dict[str, Any]:
+    """Each estimate as a bare number, with the intervals gathered beside them."""
+    estimates = {name: x for name, x in fields.items() if isinstance(x, Estimate)}
+    values = {name: x.value for name, x in estimates.items()}
+    intervals = {name: [x.low, x.high] for name, x in estimates.items()}
+    return {**fields, **values, "intervals": dict.fromkeys(missing) | intervals}
 
 
 @dataclass(frozen=True)
@@ -105,45 +119,56 @@ def bootstrap(confusion: Array) -> Scores:
     """
     gold, answer = np.nonzero(confusion)
     one_hot = sparse.eye_array(len(confusion), format="csr")
-    return _resampled(one_hot[gold], one_hot[answer], confusion[gold, answer])
+    return _resampled(one_hot[gold], one_hot[answer], confusion[gold, answer], 1)
 
 
-def bootstrap_tags(gold: Sparse, answers: Sparse) -> Scores:
-    """The same for 0/1 matrices of documents by tags. Documents that are alike make one cell."""
+def bootstrap_rows(gold: Sparse, answers: Sparse, weights: Array) -> Scores:
+    """The same for 0/1 matrices of documents by labels. Documents that are alike make one cell."""
     rows = np.packbits(sparse.hstack([gold, answers]).astype(bool).toarray(), axis=1)
+    rows = np.column_stack([rows, weights.astype(np.float32)[:, None].view(np.uint8)])
     _, first, counts = np.unique(rows, axis=0, return_index=True, return_counts=True)
-    return _resampled(gold[first], answers[first], counts)
+    return _resampled(gold[first], answers[first], counts, weights[first])
 
 
-def _resampled(gold: Sparse, answers: Sparse, counts: Array) -> Scores:
-    blocks = (Scores.weighted(gold, answers, weights) for weights in _draws(counts))
+def _resampled(gold: Sparse, answers: Sparse, counts: Array, weights: Array | int) -> Scores:
+    blocks = (Scores.weighted(gold, answers, times * weights) for times in draws(counts))
     return Scores(*np.hstack([[x.correct, x.gold, x.answered] for x in blocks]))
 
 
-def _draws(counts: Array) -> Iterator[Array]:
+def draws(counts: Array) -> Iterator[Array]:
     """Blocks of resamples by cells."""
     random, block = np.random.default_rng(0), max(1, _BLOCK // len(counts))
     for done in range(0, RESAMPLES, block):
         yield random.multinomial(counts.sum(), counts / counts.sum(), min(block, RESAMPLES - done))
 
 
-def average_precision(fits: Array, scores: Array) -> Estimate:
+def average_precision(fits: Array, scores: Array, weights: Array) -> Estimate:
     """The mean, over the documents that fit, of the precision among all that score as high."""
-    levels, level = np.unique(-scores, return_inverse=True)
-    counts = np.bincount(2 * level + fits, minlength=2 * len(levels))
+    cells, counts = np.unique([-scores, fits, weights], axis=1, return_counts=True)
+    last = np.searchsorted(cells[0], cells[0], side="right") - 1  # of those that score alike
 
-    def of(cells: Array) -> Array:
-        found, others = cells[..., 1::2], cells[..., ::2]
-        precision = found.cumsum(axis=-1) * reciprocal((found + others).cumsum(axis=-1))
-        return (found * precision).sum(axis=-1) * reciprocal(found.sum(axis=-1))
+    def of(times: Array) -> Array:
+        everything = times * cells[2]
+        found = everything * cells[1]
+        precision = found.cumsum(axis=-1) * reciprocal(everything.cumsum(axis=-1))
+        return (found * precision[..., last]).sum(axis=-1) * reciprocal(found.sum(axis=-1))
 
-    return Estimate.around(of(counts), np.concatenate([of(x) for x in _draws(counts)]))
+    return Estimate.around(of(counts), np.concatenate([of(x) for x in draws(counts)]))
 
 
-def proportion(successes: int, trials: int) -> Estimate:
-    """With Wilson's interval, which unlike a bootstrap's stays open when all trials agree."""
-    low, high = stats.binomtest(successes, trials).proportion_ci(LEVEL, method="wilson")
-    return Estimate(successes / trials, float(low), float(high))
+def proportion(successes: float, trials: float, squares: float | None = None) -> Estimate:
+    """With Wilson's interval, which unlike a bootstrap's stays open when all trials agree.
+
+    Weighted trials are worth Kish's effective number, for which `squares` sums their squares.
+    """
+    if trials <= 0:
+        return Estimate(0.0, 0.0, 1.0)
+    share, n = min(float(successes / trials), 1.0), trials**2 / (squares or trials)
+    centre = (share * n + Z**2 / 2) / (n + Z**2)
+    half = Z * np.sqrt(share * (1 - share) * n + Z**2 / 4) / (n + Z**2)
+    return Estimate(share, *np.clip([centre - half, centre + half], 0, 1).tolist()).widened(
+        share, share
+    )
 
 
 def mean_of(values: Sequence[float] | Array) -> Estimate:

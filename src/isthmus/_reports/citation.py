@@ -2,41 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from isthmus._classify.classifier import Classifier, settings_of, task_of
+from isthmus._classify.classifier import settings_of, task_of
 from isthmus._classify.task import Task
-from isthmus._core.version import __version__
 from isthmus._core.wording import counted, joined
 from isthmus._formats import Tally
 from isthmus._models.lexicons.sources import DICTIONARY
-from isthmus._reports.page import Html, note, paragraph, section, tag
+from isthmus._reports.checks import accuracy_sentences
+from isthmus._reports.methods import LING, WU, cautioned, methods_section
+from isthmus._reports.page import Html
+from isthmus._reports.run import Classification
 from isthmus._reports.signature import file_names
 from isthmus._reports.wording import CALIBRATED, language_names
 
-
-class Checked(NamedTuple):
-    """How the model's own answers fared on a random sample that a person labelled."""
-
-    documents: int
-    measure: str  # such as "accuracy"
-    value: float
-    low: float
-    high: float
-
-
-_LING, _WU = "Ling et al., 2008", "Wu and Oard, 2008"
-_REFERENCES = {
-    _LING: "Ling, Xue, Dai, Jiang, Yang and Yu (2008). Can Chinese Web Pages be Classified with "
-    "English Data Source? WWW 2008.",
-    _WU: "Wu and Oard (2008). Bilingual Topic Aspect Classification with A Few Training Examples. "
-    "SIGIR 2008.",
-    "Reimers and Gurevych, 2020": "Reimers and Gurevych (2020). Making Monolingual Sentence "
-    "Embeddings Multilingual using Knowledge Distillation. EMNLP 2020.",
-    "Awasthy et al., 2025": "Awasthy et al. (2025). Granite Embedding Models. arXiv:2502.20204.",
-    "Feng et al., 2022": "Feng et al. (2022). Language-agnostic BERT Sentence Embedding. ACL 2022.",
-    "CC-CEDICT": "CC-CEDICT, a Chinese-English dictionary. CC BY-SA 4.0.",
-}
 # By the start of a name on the hub.
 _ENCODERS = {
     "sentence-transformers/paraphrase-multilingual-": "Reimers and Gurevych, 2020",
@@ -47,71 +26,54 @@ _ADAPTED = "adapted to the unlabelled documents by self-training"
 _METHODS = {
     "auto": f"kernel ridge classifiers, {_ADAPTED}",
     "fast": f"ridge classifiers on words, {_ADAPTED}",
-    "ib": f"the information bottleneck ({_LING})",
-    "nb": f"naive Bayes, a baseline of the information bottleneck ({_LING})",
-    "svm": f"a linear SVM, a baseline of the information bottleneck ({_LING})",
-    "tsvm": f"a transductive SVM, a baseline of the information bottleneck ({_LING})",
-    "local-lsa": f"nearest neighbours in local LSA spaces ({_WU})",
+    "ib": f"the information bottleneck ({LING})",
+    "nb": f"naive Bayes, a baseline of the information bottleneck ({LING})",
+    "svm": f"a linear SVM, a baseline of the information bottleneck ({LING})",
+    "tsvm": f"a transductive SVM, a baseline of the information bottleneck ({LING})",
+    "local-lsa": f"nearest neighbours in local LSA spaces ({WU})",
 }
 
 
-def methods_paragraph(
-    classifier: Classifier,
-    tally: Tally,
-    sources: Mapping[str, Sequence[str]],
-    checked: Checked | None,
-    cautions: Sequence[str],
-    *,
-    allow_none: bool,
-) -> Html:
-    summary, task = classifier.summary, task_of(classifier)
-    sentences = [
-        _data(summary, task, tally, sources, allow_none),
-        _evidence(summary, task, sources),
-        _method(summary, settings_of(classifier).lexicon),
-        _outcome(tally),
-        _accuracy(summary, checked),
-        cautioned(cautions),
-    ]
-    remark = "For a paper. Add where the documents came from, and who made the labels."
-    return methods_section(sentences, remark, summary["version"])
+def methods_paragraph(runs: Sequence[Classification]) -> Html:
+    """There is a run for each variable. What they share is said once."""
+    first = runs[0]
+    lexicons = settings_of(first.classifier).lexicon
+    sentences = [_data(runs)]
+    for says in (
+        lambda x: _evidence(x.classifier.summary, task_of(x.classifier), x.sources),
+        lambda x: _method(x.classifier.summary, lexicons),
+        lambda x: " ".join(x.sentences),
+        lambda x: _outcome(x.tally),
+        lambda x: "" if x.checked else _unchecked(x.classifier.summary),
+    ):
+        each = {run.variable: says(run) for run in runs}
+        if len(set(each.values())) == 1:
+            sentences.append(each[first.variable])
+        else:
+            sentences += [f"For {name}, {x[0].lower()}{x[1:]}" for name, x in each.items() if x]
+    sentences += [accuracy_sentences(run.checked) for run in runs if run.checked]
+    sentences.append(cautioned(list(dict.fromkeys(x for run in runs for x in run.cautions))))
+    return methods_section(sentences, version=first.classifier.summary["version"])
 
 
-def methods_section(sentences: Sequence[str], remark: str, version: str = __version__) -> Html:
-    """The paragraph, with the works that it cites."""
-    text = " ".join(filter(None, sentences))
-    references = sorted(entry for key, entry in _REFERENCES.items() if key in text)
-    references.append(f"Isthmus, version {version}. Software.")
-    return section(
-        "Methods paragraph",
-        note(remark),
-        paragraph(text),
-        tag("ul", *(tag("li", entry) for entry in references), class_="note"),
-    )
-
-
-def cautioned(cautions: Sequence[str]) -> str:
-    quoted = " ".join(f'"{caution.strip()}"' for caution in cautions)
-    return quoted and f"Isthmus cautioned: {quoted}"
-
-
-def _data(
-    summary: Mapping[str, Any],
-    task: Task,
-    tally: Tally,
-    sources: Mapping[str, Sequence[str]],
-    allow_none: bool,
-) -> str:
-    question = {
-        "classes": f"one of {len(task.labels):,} labels" + ", or none" * allow_none,
-        "tags": f"any of {counted(len(task.labels), 'tag')}",
-        "one": f'the label "{task.labels[0]}", or none',
-    }
-    documents = counted(tally.read, "document") + _in(summary["target_languages"])
+def _data(runs: Sequence[Classification]) -> str:
+    first, summary = runs[0], runs[0].classifier.summary
+    documents = counted(first.tally.read, "document") + _in(summary["target_languages"])
     return (
-        f"We classified {documents}{_from(sources, 'Target')} with Isthmus {summary['version']}, "
-        f"giving each {question[task.kind]}."
+        f"We classified {documents}{_from(first.sources, 'Target')} with Isthmus "
+        f"{summary['version']}, giving each {joined(map(_question, runs))}."
     )
+
+
+def _question(run: Classification) -> str:
+    task, named = task_of(run.classifier), run.variable and f" for {run.variable}"
+    ordered = " ordered" * bool(task.codebook.order)
+    return {
+        "classes": f"one of {len(task.labels):,}{ordered} labels{named}"
+        + ", or none" * run.allows_none,
+        "tags": f"any of {counted(len(task.labels), 'tag')}{named}",
+        "one": f'the label "{task.labels[0]}"{named}, or none',
+    }[task.kind]
 
 
 def _evidence(summary: Mapping[str, Any], task: Task, sources: Mapping[str, Sequence[str]]) -> str:
@@ -167,13 +129,7 @@ def _outcome(tally: Tally) -> str:
     return sentence.strip()
 
 
-def _accuracy(summary: Mapping[str, Any], checked: Checked | None) -> str:
-    if checked:
-        return (
-            f"On a random sample of {counted(checked.documents, 'document')} that a person "
-            f"labelled and whose labels the model never saw, {checked.measure} was "
-            f"{checked.value:.2f} (95% interval {checked.low:.2f} to {checked.high:.2f})."
-        )
+def _unchecked(summary: Mapping[str, Any]) -> str:
     return "No random sample of the answers was checked, so accuracy is unknown, and " + (
         "each answer's confidence is an estimate by the model."
         if summary["method"] in CALIBRATED

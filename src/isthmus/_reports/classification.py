@@ -1,13 +1,12 @@
 """The page of `classify --report`, for a reader who may not know the target's language."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from isthmus._classify.classifier import Classifier, settings_of, task_of
+from isthmus._classify.classifier import settings_of, task_of
 from isthmus._classify.task import Task
 from isthmus._classify.training import with_languages
 from isthmus._core.atomic import StrPath
@@ -15,13 +14,14 @@ from isthmus._core.progress import step
 from isthmus._core.records import Document, Prediction
 from isthmus._core.sampling import shuffle_key
 from isthmus._core.wording import joined
-from isthmus._formats import Tally
 from isthmus._models.encoders import lookup
 from isthmus._models.lexicons.sources import DICTIONARY, open_lexicon
 from isthmus._reports import codebook, evidence, overview
-from isthmus._reports.citation import Checked, methods_paragraph
+from isthmus._reports.checks import agreement_sections
+from isthmus._reports.citation import methods_paragraph
 from isthmus._reports.drift import drift
 from isthmus._reports.page import Html, note, paragraph, tag, write_page
+from isthmus._reports.run import Classification
 from isthmus._reports.signature import signature
 from isthmus._reports.vocabulary import Collection, Translator
 
@@ -29,41 +29,23 @@ _DETAILED = 20  # labels that get plots, words and documents; the table has them
 _LOOKED_AT = 2_000  # documents of each collection: shares within two points or so
 
 
-@dataclass(frozen=True)
-class Classification:
-    """A finished run. `labelled` and `target` may be samples, if `tally` counts all the answers.
-
-    `sources` names the inputs in each role, such as "Target"; their bytes are hashed if they
-    `are_files`. `options` are those that the classifier does not know. `answers` are those of
-    `target`, if they are at hand.
-    """
-
-    classifier: Classifier
-    labelled: Sequence[Document]
-    target: Sequence[Document]
-    tally: Tally
-    sources: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    options: Mapping[str, Any] = field(default_factory=dict)
-    checked: Checked | None = None
-    answers: Sequence[Prediction] | None = None
-    are_files: bool = True
-    variable: str = ""
-    cautions: Sequence[str] = ()  # the warnings of the run
+__all__ = ["Classification", "write_classification_report"]
 
 
 def write_classification_report(path: StrPath, *runs: Classification) -> None:
     """There is a run for each variable."""
     with step("Writing the report"):
         leads = [overview.lead(x.classifier.summary, task_of(x.classifier)) for x in runs]
+        ending = _signature(runs[0]), methods_paragraph(runs)
         if not runs[0].variable:
-            write_page(path, "Classification report", leads[0], *_blocks(runs[0]))
+            write_page(path, "Classification report", leads[0], *_blocks(runs[0]), *ending)
             return
         parts = (
             tag("article", tag("h1", f"Variable: {x.variable}"), paragraph(lead), *_blocks(x))
             for x, lead in zip(runs, leads, strict=True)
         )
-        names = joined([run.variable for run in runs])
-        write_page(path, "Classification report", f"Each document was coded for {names}.", *parts)
+        lead = f"Each document was coded for {joined(run.variable for run in runs)}."
+        write_page(path, "Classification report", lead, *parts, *ending)
 
 
 def _blocks(run: Classification) -> list[Html | None]:
@@ -87,6 +69,8 @@ def _blocks(run: Classification) -> list[Html | None]:
         overview.shares(labels, shown, summary, tally, answers),
         codebook.parents(task, tally),
         codebook.faults(task, tally, answers),
+        *agreement_sections({"": run.checked.reliability if run.checked else None}),
+        *run.sections,
     ]
     if answers:
         labelled = _labelled(run.labelled, task)
@@ -106,11 +90,7 @@ def _blocks(run: Classification) -> list[Html | None]:
             *evidence.documents(shown, target, answers, classifier, translator),
             evidence.missed_words(summary["missed"], labelled, target, translator),
         ]
-    allow_none = bool(run.options.get("allow_none"))
-    cited = methods_paragraph(
-        classifier, tally, run.sources, run.checked, run.cautions, allow_none=allow_none
-    )
-    return [*blocks, _signature(run), cited]
+    return blocks
 
 
 def _looked_at(documents: Sequence[Document]) -> list[int]:
@@ -134,8 +114,7 @@ def _answered(run: Classification) -> list[tuple[Document, Prediction]]:
     places = _looked_at(run.target)
     documents = [run.target[place] for place in places]
     if run.answers is None:
-        allow_none = bool(run.options.get("allow_none"))
-        answers = list(run.classifier.predict(documents, allow_none=allow_none))
+        answers = list(run.classifier.predict(documents, allow_none=run.allows_none))
     else:
         answers = [run.answers[place] for place in places]
     return [

@@ -1,11 +1,13 @@
 """The page of `evaluate --report`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from isthmus._core.atomic import StrPath
 from isthmus._core.errors import some
 from isthmus._metrics.evaluation import Evaluation, LabelResult
 from isthmus._reports import plots
+from isthmus._reports.checks import accuracy_sentences, agreement_sections
+from isthmus._reports.methods import cautioned, methods_section
 from isthmus._reports.page import (
     Html,
     cautions,
@@ -17,7 +19,7 @@ from isthmus._reports.page import (
     table,
     write_page,
 )
-from isthmus._reports.signature import signature
+from isthmus._reports.signature import Provenance, signature
 
 _PLOTTED = 24  # labels; the table has them all
 _BESIDE = 7  # labels whose confusion matrix leaves room for another plot
@@ -36,25 +38,26 @@ _MEANS = {
 }
 
 
-def write_evaluation_report(
-    path: StrPath, result: Evaluation, files: Mapping[str, Sequence[str]]
-) -> None:
-    """`files` has the names of those that were compared, by their role."""
+def write_evaluation_report(path: StrPath, result: Evaluation, provenance: Provenance) -> None:
     few = [each.name for each in result.labels if 0 < each.support < _FEW]
     scant = f"Scores from under {_FEW} gold documents say little: {some(few, _PLOTTED)}."
     write_page(
         path,
-        "Evaluation report",
+        "Evaluation report" + (result.variable and f": {result.variable}"),
         f"{result.scope} In brackets are 95% intervals.",
         _facts(result),
-        cautions([*result.cautions, *[scant] * bool(few)]),
+        cautions([*provenance.cautions, *[scant] * bool(few)]),
         section("Which labels are confused" if result.confusion else "F1 by tag", *_plots(result)),
         section(
             "Scores by label", paragraph(_MEANING, _MEANS[result.kind]), _scores(result, "Label")
         ),
         _shares(result, "Class shares", "Label"),
         *(_by_parent(result.parents) if result.parents else ()),
-        signature(files, {}),
+        *agreement_sections({result.variable: result.reliability}),
+        signature(provenance.files, {}),
+        methods_section(
+            [accuracy_sentences(result, is_drawn=result.is_sample), cautioned(provenance.cautions)]
+        ),
     )
 
 

@@ -9,8 +9,9 @@ from isthmus._classify.task import Task
 from isthmus._core.records import FITS_NO_LABEL, Prediction
 from isthmus._core.wording import counted, joined
 from isthmus._formats import Tally
+from isthmus._metrics.evaluation import Evaluation
 from isthmus._reports import plots
-from isthmus._reports.citation import Checked
+from isthmus._reports.checks import unsettled_sentence
 from isthmus._reports.page import (
     Html,
     cautions,
@@ -50,15 +51,15 @@ def headlines(
     task: Task,
     tally: Tally,
     answers: Sequence[Prediction],
-    checked: Checked | None,
+    checked: Evaluation | None,
     warned: Sequence[str],
 ) -> list[Html | None]:
     outcome = {"classes": "labelled", "tags": "with a tag", "one": f"fit {task.labels[0]}"}
     labelled = tally.labels[task.labels[0]] if task.kind == "one" else tally.labelled
     figures = [(f"{labelled:,}", f"of {tally.read + tally.unreadable:,} {outcome[task.kind]}")]
     if checked:
-        span = f"{checked.low:.2f} to {checked.high:.2f}"
-        figures.append((f"{checked.value:.2f}", f"{checked.measure} ({span})"))
+        measure, x = checked.headline
+        figures.append((f"{x.value:.2f}", f"{measure} ({x.low:.2f} to {x.high:.2f})"))
     if task.kind == "tags" and tally.labelled:
         figures.append((f"{tally.labels.total() / tally.labelled:.1f}", "tags on each of those"))
     if summary["fitting_share"] is not None:
@@ -73,11 +74,12 @@ def headlines(
     return [facts(*figures), cautions(doubts), _standing(checked)]
 
 
-def _standing(checked: Checked | None) -> Html:
+def _standing(checked: Evaluation | None) -> Html:
     if checked:
         return paragraph(
-            f"The {checked.measure} above, with its 95% interval, is that of a random sample of "
-            f"{counted(checked.documents, 'document')} that a person labelled."
+            f"The {checked.headline[0]} above, with its 95% interval, is that of a random "
+            f"sample of {counted(checked.scored, 'document')} that a person labelled. ",
+            unsettled_sentence(checked.unsure, checked.uncovered),
         )
     return paragraph(
         "No random sample was checked for this page, so it can show that answers are plausible but "

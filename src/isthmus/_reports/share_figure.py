@@ -1,10 +1,8 @@
 """A figure of shares for a paper: a panel for each label, with groups as rows or along time."""
 
 import math
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,15 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from isthmus._core.atomic import StrPath, replacing
-from isthmus._core.errors import Error
+from isthmus._core.atomic import StrPath
 from isthmus._core.labels import NONE
-from isthmus._formats import check_replaceable
 from isthmus._formats.tables.dates import PERIODS, first_day, span
 from isthmus._reports.names import printable, room, short_names
+from isthmus._reports.page import Html, tag
 from isthmus._reports.plots import draw_bars
 from isthmus._reports.shares import Grouping, ShareTable
-from isthmus._reports.typesetting import COLOURS, MARKERS, render
+from isthmus._reports.typesetting import COLOURS, MARKERS, inline, save_figure
 
 T = TypeVar("T")
 Row = Mapping[str, Any]
@@ -29,28 +26,24 @@ Row = Mapping[str, Any]
 _PANELS, _ROWS, _BARS = 24, 60, 288
 _MARKED = 40  # points of a line, past which markers would merge
 _PANEL_WIDTH = 2.5  # inches
-_MISSING = "(empty)"
-
-
-def check_figure(path: StrPath, inputs: Iterable[StrPath]) -> None:
-    if Path(path).suffix.lower() not in (".svg", ".png", ".pdf"):
-        raise Error(
-            f"Cannot tell what kind of figure {path} should be. End it in .svg, .png or .pdf."
-        )
-    check_replaceable(path, inputs)
 
 
 def write_figure(path: StrPath, table: ShareTable) -> None:
     columns = ["label", *(grouping.name for grouping in table.groupings)]
     values = {name: dict.fromkeys(row[name] for row in table.rows) for name in columns}
     listed = (f"{name}: {', '.join(filter(None, held))}." for name, held in values.items())
-    description = printable(" ".join(["Share of documents, by", *listed, table.note]))
-    form = Path(path).suffix.lower()[1:]
-    with replacing(path) as stream:
-        stream.write(render(lambda figure: _compose(figure, table), form, description))
+    description = printable(" ".join([f"{table.title}.", *listed, table.note]))
+    save_figure(path, lambda figure: _compose(figure, table), description)
 
 
-def _compose(figure: Figure, table: ShareTable) -> None:
+def inline_figure(table: ShareTable) -> Html:
+    captions: list[str] = []
+    picture = inline(lambda figure: captions.extend(_compose(figure, table)), (6, 3), table.title)
+    left_out = captions[1].removeprefix(table.note)
+    return tag("figure", tag("div", picture, class_="scrolls wide"), tag("figcaption", left_out))
+
+
+def _compose(figure: Figure, table: ShareTable) -> tuple[str, str]:
     notes = [table.note]
     by_label: dict[tuple[str, bool], list[Row]] = defaultdict(list)
     for row in table.rows:
@@ -75,24 +68,15 @@ def _compose(figure: Figure, table: ShareTable) -> None:
     else:
         _by_group(figure, table, panels, notes)
 
-    title = "Share of documents"
-    if table.groupings:
-        title += ", by " + " and ".join(
-            x.period or printable(x.column)[:30] for x in table.groupings
-        )
-    width, height = figure.get_size_inches()
-    caption = textwrap.wrap(" ".join(notes), int(15.5 * width))
-    figure.set_size_inches(width, height + 0.15 * len(caption))
-    figure.suptitle(title, x=0.1 / width, ha="left", size=12)
-    figure.supxlabel("\n".join(caption), x=0.1 / width, ha="left", size=8, color="#555555")
+    return table.title, " ".join(notes)
 
 
 def _by_group(
     figure: Figure, table: ShareTable, panels: Mapping[str, list[Row]], notes: list[str]
 ) -> None:
     most = min(_ROWS, _BARS // len(panels))
-    keys = _largest(_sizes(table.rows, table.groupings), most, "groups", notes)
-    names = _names(keys)
+    keys = _largest(table.sizes, most, "groups", notes)
+    names = _names(keys, table.groupings, table.sizes)
     grid = _grid(figure, panels, 4, (_PANEL_WIDTH, 0.7 + room(names)[1]), names)
     for axes, rows in zip(grid, panels.values(), strict=True):
         row_of = {_key(row, table.groupings): row for row in rows}
@@ -116,9 +100,10 @@ def _over_time(
 ) -> None:
     dated = [row for row in table.rows if row[time.name]]
     if len(dated) < len(table.rows):
-        notes.append("Documents with no date are not drawn.")
+        notes.append(f"{table.unit.capitalize()} with no date are not drawn.")
     others = [x for x in table.groupings if not x.period or x.column != time.column]
-    series = _largest(_sizes(dated, others), len(COLOURS), "groups", notes)
+    sizes = _sizes(table, dated, others)
+    series = _largest(sizes, len(COLOURS), "groups", notes)
     names = sorted({row[time.name] for row in dated})
     step = span(str(time.period))
     places = {name: round((first_day(name) - first_day(names[0])).days / step) for name in names}
@@ -138,7 +123,7 @@ def _over_time(
     grid[0].set_ylim(0, min(max(grid[0].get_ylim()[1], 0.01), 1.02))
     if others:
         width, height = figure.get_size_inches()
-        names = _names(series)
+        names = _names(series, others, sizes)
         figure.set_size_inches(width + room(names)[0] + 0.6, height)
         figure.legend(grid[0].get_lines(), names, loc="outside right center")
 
@@ -195,10 +180,13 @@ def _largest(sizes: Mapping[T, Any], most: int, noun: str, notes: list[str]) -> 
     return [key for key in sizes if key in kept]
 
 
-def _sizes(rows: Iterable[Row], groupings: Sequence[Grouping]) -> dict[tuple[Any, ...], int]:
+def _sizes(
+    table: ShareTable, rows: Iterable[Row], groupings: Sequence[Grouping]
+) -> dict[tuple[Any, ...], int]:
+    """Of the groups that only some of the table's groupings form."""
     sizes: dict[tuple[Any, ...], int] = defaultdict(int)
-    for row in rows:
-        sizes[_key(row, groupings)] += row["documents"]
+    for row in {_key(row, table.groupings): row for row in rows}.values():
+        sizes[_key(row, groupings)] += table.size(row)
     return sizes
 
 
@@ -211,5 +199,8 @@ def _numbers(rows: Sequence[Row]) -> Any:
     return np.array([[row["share"], row["low"], row["high"]] for row in rows], float).T
 
 
-def _names(keys: Iterable[tuple[Any, ...]]) -> list[str]:
-    return short_names([" / ".join(value or _MISSING for value in key) for key in keys])
+def _names(
+    keys: Sequence[tuple[Any, ...]], groupings: Sequence[Grouping], sizes: Mapping[Any, int]
+) -> list[str]:
+    names = short_names([" / ".join(map(Grouping.shown, groupings, key)) for key in keys])
+    return [f"{name} (n = {sizes[key]:,})" for name, key in zip(names, keys, strict=True)]

@@ -7,7 +7,7 @@ from isthmus._classify.themes.naming import Theme
 from isthmus._core.atomic import StrPath
 from isthmus._core.version import __version__
 from isthmus._core.wording import counted, joined
-from isthmus._reports import citation
+from isthmus._reports import citation, methods
 from isthmus._reports.page import Html, cautions, note, paragraph, section, table, tag, write_page
 from isthmus._reports.signature import signature
 from isthmus._reports.wording import language_names
@@ -34,7 +34,7 @@ def write_themes_report(
         f"The language model {llm} named each theme from its key words and typical documents."
         if llm
         else "Each theme was named by its key words.",
-        citation.cautioned(cautioned),
+        methods.cautioned(cautioned),
     ]
     write_page(
         path,
@@ -50,7 +50,7 @@ def write_themes_report(
         ),
         *map(_theme, found.themes),
         signature({"Documents": sources} if sources else {}, {"Themes": len(sizes)}),
-        citation.methods_section(method, "For a paper. Add where the documents came from."),
+        methods.methods_section(method, "For a paper. Add where the documents came from."),
     )
 
 

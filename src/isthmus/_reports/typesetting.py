@@ -1,11 +1,14 @@
 """Matplotlib figures as files, with a font for every script in them, or as markup for a page."""
 
 import io
+import re
+import textwrap
 import threading
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import matplotlib.style
@@ -14,7 +17,9 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from noto_cjk_sans_otc import FONT_PATH
 
+from isthmus._core.atomic import StrPath, replacing
 from isthmus._core.errors import log
+from isthmus._reports.names import printable
 from isthmus._reports.page import Html, tag
 
 Compose = Callable[[Figure], object]
@@ -44,24 +49,46 @@ _STYLE = {
 _ONE_AT_A_TIME = threading.Lock()  # Matplotlib's settings are the whole process's
 
 
-def render(compose: Compose, form: str, description: str) -> bytes:
-    """The same figure gives the same bytes, which look the same on a machine without the fonts.
+def save_figure(
+    path: StrPath, compose: Callable[[Figure], tuple[str, str]], description: str
+) -> None:
+    """`compose` draws, and gives the title and the caption. The name's ending is the format.
+
+    The same figure gives the same bytes, which look the same on a machine without the fonts.
 
     `description` has all of the users' text in it. It chooses the fonts, and an SVG keeps it for
     searches and screen readers.
     """
     metadata = {"svg": {"Date": None, "Description": description}, "pdf": {"CreationDate": None}}
     style = {"font.family": _families(description)}
-    return _saved(compose, style, format=form, metadata=metadata.get(form))
+    form = Path(path).suffix.lower()[1:]
+
+    def captioned(figure: Figure) -> None:
+        title, note = map(printable, compose(figure))
+        width, height = figure.get_size_inches()
+        heading, caption = (
+            textwrap.wrap(title, int(10 * width)),
+            textwrap.wrap(note, int(15.5 * width)),
+        )
+        figure.set_size_inches(width, height + 0.15 * len(caption) + 0.2 * len(heading[1:]))
+        figure.suptitle("\n".join(heading), x=0.1 / width, ha="left", size=12)
+        figure.supxlabel("\n".join(caption), x=0.1 / width, ha="left", size=8, color="#555555")
+
+    with replacing(path) as stream:
+        stream.write(_saved(captioned, style, format=form, metadata=metadata.get(form)))
 
 
 def inline(compose: Compose, inches: tuple[float, float], title: str) -> Html:
-    """An SVG element whose text stays text, which the reader's browser sets."""
+    """An SVG element whose text stays text, which the reader's browser sets.
+
+    `compose` may change the size from `inches`.
+    """
     style = {"svg.fonttype": "none", "figure.figsize": inches}
     metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
     markup = _saved(compose, style, format="svg", metadata=metadata, transparent=True).decode()
     shapes = Html(markup[markup.index("<defs>") : markup.rindex("</svg>")])
-    box, width = f"0 0 {72 * inches[0]:g} {72 * inches[1]:g}", round(96 * inches[0])
+    box = re.findall('viewBox="([^"]*)"', markup)[0]
+    width = round(float(box.split()[2]) * 96 / 72)
     return tag("svg", shapes, viewBox=box, width=width, role="img", aria_label=title)
 
 

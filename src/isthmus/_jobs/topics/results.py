@@ -10,12 +10,11 @@ from isthmus._core.labels import NONE
 from isthmus._core.records import Document, Prediction
 from isthmus._formats import Tally, as_text, with_columns
 from isthmus._formats.tables.dates import PERIODS, looks_like_dates
-from isthmus._jobs.evaluate import evaluate
+from isthmus._jobs.evaluate import measure_accuracy
 from isthmus._jobs.shares import measure_shares
 from isthmus._jobs.topics.live import Snapshot
 from isthmus._jobs.topics.suggest import as_document
 from isthmus._metrics.evaluation import Evaluation
-from isthmus._reports.citation import Checked
 from isthmus._reports.shares import ShareTable
 from isthmus._workspace.opened import OpenWorkspace
 from isthmus._workspace.records import Passage
@@ -31,7 +30,7 @@ def accuracy(view: Snapshot) -> Evaluation:
     """Of the model's answers, on the part of the random sample that has been checked."""
     if not view.contents.checked:
         raise Error("No passage of a random sample has been checked yet.")
-    return evaluate([_row(answer) for answer in _answers(view)], _sample(view))
+    return measure_accuracy([_row(answer) for answer in _answers(view)], _sample(view))
 
 
 def columns_of(workspace: OpenWorkspace, view: Snapshot) -> list[Row]:
@@ -80,11 +79,7 @@ def write_report(path: StrPath, view: Snapshot) -> None:
     tally = Tally()
     for document, answer in zip(target, answers, strict=True):
         tally.add(document, answer)
-    checked = None
-    if contents.checked:
-        result = accuracy(view)
-        measure, estimate = result.headlines[0]
-        checked = Checked(result.scored, measure.lower(), **vars(estimate))
+    checked = accuracy(view) if contents.checked else None
     sources: Mapping[str, list[str]] = {
         "Labelled set": [name for name, *_ in contents.example_sources],
         "Target": list(dict.fromkeys(each.source for each in contents.passages if each.source)),
