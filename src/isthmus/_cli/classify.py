@@ -44,7 +44,10 @@ if TYPE_CHECKING:
 @click.option("--save", metavar="MODEL", help="Keep the model, for predict and serve.")
 @click.option("--report", metavar="FILE.html", help="Write a page for judging the answers.")
 @click.option(
-    "--sample", metavar="SHEET", help="A checked random sample, whose accuracy the report states."
+    "--sample",
+    metavar="SHEET",
+    multiple=True,
+    help="A checked random sample, whose accuracy the report states. Can be repeated.",
 )
 @llm_options
 @click.option(
@@ -73,7 +76,7 @@ def classify(
     deliver: "Delivery",
     codebook: str | None,
     corrections: tuple[str, ...],
-    sample: str | None,
+    sample: tuple[str, ...],
     save: str | None,
     report: str | None,
     llm_record: str | None,
@@ -97,7 +100,7 @@ def classify(
         deliver,
         codebook=codebook,
         corrections=corrections,
-        sample=sample,
+        sample=list(sample) or None,
         save=save,
         report=report,
         record=llm_record,

@@ -27,7 +27,7 @@ _OTHERS = 500  # documents outside the sample, against which a sample of doubtfu
 class CheckedSample:
     """Show it each document of the target with `see`. Nothing of it reaches the fit."""
 
-    def __init__(self, sheets: Any, variables: Sequence[str] = ("",)) -> None:
+    def __init__(self, sheets: Any, variables: Sequence[str]) -> None:
         self._sheets, self._documents = read_samples(several(sheets), variables), list[Document]()
         rows = [x for own in self._sheets.values() for sheet in own for x in sheet.labels]
         if doubtful := next((row for row in rows if how_drawn(row) == BY_DOUBT), None):
@@ -46,7 +46,7 @@ class CheckedSample:
         self,
         classifier: Classifier,
         target: Sequence[Document],
-        variable: str = "",
+        variable: str,
         *,
         allow_none: bool,
     ) -> Evaluation | None:

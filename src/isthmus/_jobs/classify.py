@@ -152,7 +152,7 @@ def run_classification(
         if sample is not None:
             from isthmus._jobs.checking import CheckedSample
 
-            sheet = CheckedSample(sample)
+            sheet = CheckedSample(sample, list(book.by_variable()))
         with mapped_by(pool.map):
             (classifier, trainings), drawn = fit_sources(
                 settings,
@@ -192,7 +192,7 @@ def run_classification(
                 tally.variables.get(variable, tally),
                 sources,
                 options,
-                sheet.score(part, drawn.documents, allow_none=allow_none) if sheet else None,
+                sheet and sheet.score(part, drawn.documents, variable, allow_none=allow_none),
                 variable=variable,
                 cautions=cautioned,
             )

@@ -101,8 +101,8 @@ def _looked_at(documents: Sequence[Document]) -> list[int]:
 def _labelled(examples: Sequence[Document], task: Task) -> Collection:
     """A label's entry in the codebook stands beside its examples, or in their place."""
     looked_at = map(examples.__getitem__, _looked_at(examples))
-    documents = [replace(x, label=next(iter(x.labels or ()), None)) for x in looked_at]
-    exemplified = {label for document in documents for label in document.labels or ()}
+    documents = [replace(x, label=next(iter(x.labels or ()), x.label)) for x in looked_at]
+    exemplified = {label for document in documents for label in document.labels or [document.label]}
     for label in task.labels:
         if (description := task.codebook.descriptions.get(label, "")) or label not in exemplified:
             documents.append(Document(f"{label}. {description}", label=label))
