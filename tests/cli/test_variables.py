@@ -50,6 +50,7 @@ def test_each_variable_is_answered_as_by_a_run_of_its_own(run):
     "sheet",
     [
         "id,size,topic\n0,Large.,\n1,,sport; money\n",
+        "id,by,size,topic\n0,person,large,\n1,person,,sport; money\n",
         "id,variable,label\n0,size,large\n1,topic,money#sport\n",
     ],
 )
@@ -67,6 +68,12 @@ def test_a_sheet_that_names_no_variable_is_refused(run, cli):
         ["fix.csv", "--codebook", "book.csv"],
     ):
         assert "no column 'topic' or 'Size'" in cli("classify", *arguments, "zh.csv").stderr
+
+
+def test_a_misspelt_column_is_refused(run, cli):
+    Path("fix.csv").write_text("id,size,topics\n0,large,money\n")
+    refusal = cli("classify", "book.csv", "zh.csv", "--corrections", "fix.csv").stderr
+    assert "the column 'topics', and none for the variable 'topic'" in refusal
 
 
 def test_two_variables_never_become_one(run, cli):

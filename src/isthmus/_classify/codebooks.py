@@ -75,8 +75,8 @@ def examples_or_codebook(labelled: Any, method: str) -> tuple[Iterable[Document]
     if book := codebook_in_frame(labelled, Reader(), method):
         return (), book
     head, documents = peek(as_documents(labelled), 1)
-    # Only a parent tells that the column `description` was not read as the text on purpose.
-    if head and "parent" in head[0].fields:
+    # Only these tell that the column `description` was not read as the text on purpose.
+    if head and head[0].fields.keys() & {"parent", "variable", "exclusions", "description_md"}:
         head, documents = peek(documents, _HEAD)
         book = codebook_in(((str(x.id), x.fields) for x in head), "The codebook", Reader(), method)
     return ((), book) if book else (documents, None)

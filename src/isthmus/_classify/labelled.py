@@ -28,7 +28,7 @@ class LabelledSet:
             codebook.names, tags=settings.multi_label, closed=self._has_book
         )
         self.counts: Counter[str] = Counter()
-        self.size = self.without_label = self._by_machine = self._of_none = 0
+        self.size = self.without_label = self.blind = self._by_machine = self._of_none = 0
         self._method = method = TABLE[settings.method]
         self._unlabelled = unlabelled
         self._by_label: defaultdict[str, Reservoir[_Entry]]
@@ -88,6 +88,8 @@ class LabelledSet:
                 "If they are examples of no tag, add --multi-label."
             )
         self.vocabulary.warn()
+        if self.blind:
+            log.info(f"Labels that were given blind, which test and never teach: {self.blind:,}.")
         if self._by_machine and self.counts:
             log.warning(
                 f"Rows of the labelled set whose label is a model's answer count as unlabelled: "
@@ -114,6 +116,8 @@ class LabelledSet:
     def why_empty(self) -> str:
         if self._by_machine:
             return f"Every label of the labelled set is an answer that a model gave. {VOUCH}"
+        if self.blind:
+            return "Every label was given blind, to test and never to teach. Give examples too."
         return (
             "No document has both a text and a label. Give the labelled set a `label` column, "
             "or name the column that holds them. In Python, pass a list of them as labels=."

@@ -96,8 +96,10 @@ def gather(
     examples, of_target = LabelledSet(settings, book, add_to_target), list[Label]()
 
     def stream() -> Iterator[Document]:
-        for position, label in enumerate(x for x in chain(labels, _quoted(book)) if not x.blind):
-            if label.of_target and label.author.kind != "model":
+        for position, label in enumerate(chain(labels, _quoted(book))):
+            if label.blind:
+                examples.blind += 1
+            elif label.of_target and label.author.kind != "model":
                 of_target.append(label)
                 examples.notice_tags(label)
             elif not label.of_target and label.item.text.strip():

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from isthmus._core.errors import Error, some
-from isthmus._core.labels import Label, label_key
+from isthmus._core.labels import Label, label_key, nearest
 from isthmus._core.records import Document
 from isthmus._formats.files import find_files
 from isthmus._formats.labels.answer_sheets import (
@@ -25,6 +25,7 @@ from isthmus._formats.tables.nesting import field, has_field
 
 # Where an item stands, the item, and whether its format tells a null from an empty cell.
 _Placed = tuple[str, Any, bool]
+_ALIKE = 0.75  # of difflib's ratio: one slip in a name of four letters
 
 
 def read_labels(
@@ -44,43 +45,50 @@ def read_labels(
     that was handed out to be filled. `noun` is what messages call an item that is in no file.
     """
     reader = reader or Reader()
-    names, has_labels = dict[str, None](), False
-    named: dict[str, str] = {}
+    names, found, named = dict[str, None](), set[str](), dict[str, str]()
     for place, given, has_nulls in _placed(source, reader, noun):
-        if isinstance(given, Mapping) or any(variables):
-            names |= dict.fromkeys(
-                given if isinstance(given, Mapping) else given.fields or ["label"]
-            )
+        row = given if isinstance(given, Mapping) else given.fields
+        if any(variables) or row is given:
+            names |= dict.fromkeys(row or ["label"])
         if not any(variables):
-            _check_one_variable(given, place, named)
+            _check_one_variable(row, place, named)
         nulls = null_is_none and has_nulls
         for variable in variables:
             try:
-                item, found = _item(given, reader.columns, variable, len(variables) == 1, nulls)
+                item, is_asked = _item(given, reader.columns, variable, len(variables) == 1, nulls)
             except (NoColumn, NotATick) as error:
                 raise type(error)(f"{place}: {str(error).removesuffix('.')}.") from error
-            has_labels |= found
-            if item is None:
-                continue
-            value = item.labels if item.label is None or item.labels else (item.label,)
-            is_hidden = blind or is_blind(item.fields)
-            yield Label(item, variable, value, author_of(item), is_hidden, of_target, place)
-    if names and not has_labels:
-        name = source if isinstance(source, str | PathLike) else f"The table of {noun.lower()}s"
-        wanted = " or ".join(map(repr, reader.columns.label[:1] or filter(None, variables)))
-        raise NoColumn(
-            f"{name} has no {f'column {wanted}' if wanted else 'label column'}, only "
-            f"{some(list(map(repr, names)), 30)}. "
-            + (
-                "Give each variable a column of its name."
-                if any(variables)
-                else "Name the right one with --label-column."
+            if is_asked:
+                found.add(variable)
+            if item is not None:
+                value = item.labels if item.label is None or item.labels else (item.label,)
+                is_hidden = blind or is_blind(item.fields)
+                yield Label(item, variable, value, author_of(item), is_hidden, of_target, place)
+    name = source if isinstance(source, str | PathLike) else f"The table of {noun.lower()}s"
+    if names and not found:
+        raise _no_column(str(name), list(names), reader.columns.label, variables)
+    others = [x for x in map(str, names) if label_key(x) not in map(label_key, found)]
+    for variable in (x for x in variables if x not in found):
+        if column := nearest(variable, others, _ALIKE):
+            raise Error(
+                f"{name} has the column {column!r}, and none for the variable {variable!r}. "
+                "Mend its spelling, or give it an unlike name if it is something else."
             )
-        )
 
 
-def _check_one_variable(given: Any, place: str, named: dict[str, str]) -> None:
-    row = given if isinstance(given, Mapping) else given.fields
+def _no_column(
+    name: str, columns: Sequence[str], named: Sequence[str], variables: Sequence[str]
+) -> NoColumn:
+    wanted = " or ".join(map(repr, named[:1] or filter(None, variables)))
+    remedy = "Name the right one with --label-column."
+    return NoColumn(
+        f"{name} has no {f'column {wanted}' if wanted else 'label column'}, only "
+        f"{some(list(map(repr, columns)), 30)}. "
+        + ("Give each variable a column of its name." if any(variables) else remedy)
+    )
+
+
+def _check_one_variable(row: Mapping[str, Any], place: str, named: dict[str, str]) -> None:
     if name := as_text(row.get("variable")).strip():
         named.setdefault(label_key(name), repr(name))
     if len(named) > 1:
@@ -171,7 +179,8 @@ def _document(row: Mapping[str, Any], columns: Columns, nulls: bool) -> tuple[Do
     item = replace(row_document(whole, columns, None), fields=row)
     if names and item.label is None and item.labels is None:
         is_null = nulls and field(whole, names[0]) is None and "choices" not in row
-        item = replace(item, labels=()) if is_null or item.by == "person" else item
+        is_vouched = item.by == "person" and "confidence" in row  # an answer of no label
+        item = replace(item, labels=()) if is_null or is_vouched else item
     return item, len(names) > len(absent)
 
 
