@@ -51,7 +51,9 @@ def test_a_persons_labels_lower_the_trust_in_a_teacher_that_only_echoes_the_loca
     echo, checks = trial(0.95), trial(0.4, checked=150, seed=1)
     assert (
         trust_in(echo._replace(labels=checks.labels, said_too=checks.said_too))
-        < trust_in(echo) - 0.1
+        < 0.55
+        < 0.9
+        < trust_in(echo)
     )
 
 

@@ -78,10 +78,11 @@ class LanguageModel:
 
     def ask(self, questions: Sequence[Question], doing: str) -> list[Reply]:
         asked = self._keyed(questions)
+        is_new = not asked.keys() <= self._asked.keys()
         self._asked.update(dict.fromkeys(asked))
         with exchanges() as kept:
             known = _final(asked, kept)
-            if asked:
+            if is_new or len(known) < len(asked):
                 log.info(f"{doing}. {self._plan(asked, known)}")
             if waiting := {key: each for key, each in asked.items() if key not in known}:
                 # Beside others that were answered, a document that fails again is at fault itself.

@@ -14,6 +14,7 @@ with two answers. `said` is 1 at the teacher's answers.
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import logsumexp
 
 from isthmus._core.arrays import Array, softmax
 
@@ -24,8 +25,12 @@ _SHARPNESSES = np.exp(_DEVIATIONS * np.where(_DEVIATIONS < 0, 0.7, 0.3))
 
 _USELESS = 0.3  # the chance beforehand that a teacher knows nothing; the others are mostly good
 _AGREEMENTS = 150  # count at most, since two coders' errors are not as independent as is assumed
+_CHECKS = 10  # of a person, beside which agreement with the local model counts by half
 _ERRORS_ONLY = 0.2  # the chance that a person labelled only what was wrong, which tells no rate
 _USUAL_GUESSES = 5  # imagined guesses that follow the teacher's own shares
+
+_USEFUL = (1 - _USELESS) * _TRUSTS[1:] ** 2 / (_TRUSTS**2).sum()
+_PRIOR = np.log(np.r_[_USELESS, _USEFUL]) - _DEVIATIONS[:, None] ** 2 / 2
 
 
 class Reliability(NamedTuple):
@@ -69,15 +74,19 @@ class Trial(NamedTuple):
 
         local = (softmax(x * self.odds + self._shift(x)) for x in _SHARPNESSES)
         agreement = np.array([total(chances, self.said) for chances in local])
+        agreement *= _AGREEMENTS / max(len(self.said), _AGREEMENTS)
         checked = total(self.labels, self.said_too)
-        checked = np.logaddexp(np.log1p(-_ERRORS_ONLY) + checked, np.log(_ERRORS_ONLY) + checked[0])
-        return agreement * _AGREEMENTS / max(len(self.said), _AGREEMENTS) + checked
+        # Scaled so that only a person's labels decide whether they are fair, or errors alone.
+        whole, lessened = (
+            weight * agreement - logsumexp(weight * agreement + _PRIOR)
+            for weight in (1, _CHECKS / (_CHECKS + len(self.labels)))
+        )
+        fair, errors_only = lessened + checked, whole + checked[0]
+        return np.logaddexp(np.log1p(-_ERRORS_ONLY) + fair, np.log(_ERRORS_ONLY) + errors_only)
 
     def reliability(self, evidence: Array) -> Reliability:
         """A teacher that more likely than not knows nothing gets no trust at all."""
-        shares, useful = self.shares, _TRUSTS**2
-        prior = np.log(np.r_[_USELESS, (1 - _USELESS) * useful[1:] / useful.sum()])
-        belief = evidence + prior - _DEVIATIONS[:, None] ** 2 / 2
+        shares, belief = self.shares, evidence + _PRIOR
         belief = np.exp(belief - belief.max())
         if belief[:, 0].sum() > belief[:, 1:].sum():
             return Reliability(0, 1, 0 * shares, shares)
