@@ -109,3 +109,15 @@ def test_auto_takes_the_translations_only_where_they_make_it_surer(
     classifier = Classifier(lexicon=small_lexicon, translator=command).fit(TRAIN, list(chinese))
     assert classifier.summary["translation"]["languages"] == ["zh"] * helps
     assert [x.label for x in classifier.predict(list(chinese))] == ["sport", "money"]
+
+
+def test_the_report_shows_the_translations(translator, tmp_path):
+    isthmus.classify(
+        TRAIN, list(SPANISH), method="ib", translator=translator, report=tmp_path / "r.html"
+    )
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert "The bank raised the interest on the loan." in page
+    assert (
+        "Documents in Spanish were first translated" in page
+        and "hidden" not in page.split("<body>")[1]
+    )

@@ -25,6 +25,7 @@ class Aids:
     translator: "Translator | None" = None
     documents: int | None = LLM_DOCUMENTS
     allow_none: bool = False
+    prompt: str = ""  # once it has taught. It quotes the examples, so no model's file has it.
     whole: Callable[[], Iterable[Document]] | None = None
 
     @classmethod

@@ -295,7 +295,8 @@ def fit(
     if aids.teaches:
         from isthmus._classify.teacher.session import taught
 
-        trainings, accounts = taught(trainings, aids, cache)
+        trainings, coding = taught(trainings, aids, cache)
+        accounts, aids = coding.accounts, replace(aids, prompt=coding.prompt)
     parts = {name: trained(x, methods.fit(x, cache)) for name, x in trainings.items()}
     for name, part in parts.items():
         part._aids = replace(aids, whole=None)

@@ -14,6 +14,7 @@ from isthmus._reports.methods import LING, WU, cautioned, methods_section
 from isthmus._reports.page import Html
 from isthmus._reports.run import Classification
 from isthmus._reports.signature import file_names
+from isthmus._reports.teacher import teacher_sentences, translator_sentence
 from isthmus._reports.wording import CALIBRATED, language_names
 
 # By the start of a name on the hub.
@@ -42,6 +43,8 @@ def methods_paragraph(runs: Sequence[Classification]) -> Html:
     for says in (
         lambda x: _evidence(x.classifier.summary, task_of(x.classifier), x.sources),
         lambda x: _method(x.classifier.summary, lexicons),
+        lambda x: translator_sentence(x.classifier.summary),
+        lambda x: " ".join(teacher_sentences(x.classifier.summary)),
         lambda x: " ".join(x.sentences),
         lambda x: _outcome(x.tally),
         lambda x: "" if x.checked else _unchecked(x.classifier.summary),

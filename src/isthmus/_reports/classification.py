@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from isthmus._classify.classifier import settings_of, task_of
+from isthmus._classify.classifier import aids_of, settings_of, task_of
 from isthmus._classify.task import Task
 from isthmus._classify.training import with_languages
 from isthmus._core.atomic import StrPath
@@ -23,6 +23,7 @@ from isthmus._reports.drift import drift
 from isthmus._reports.page import Html, note, paragraph, tag, write_page
 from isthmus._reports.run import Classification
 from isthmus._reports.signature import signature
+from isthmus._reports.teacher import prompt_section, teacher_section
 from isthmus._reports.vocabulary import Collection, Translator
 
 _DETAILED = 20  # labels that get plots, words and documents; the table has them all
@@ -36,7 +37,8 @@ def write_classification_report(path: StrPath, *runs: Classification) -> None:
     """There is a run for each variable."""
     with step("Writing the report"):
         leads = [overview.lead(x.classifier.summary, task_of(x.classifier)) for x in runs]
-        ending = _signature(runs[0]), methods_paragraph(runs)
+        prompt = prompt_section(aids_of(runs[0].classifier).prompt)
+        ending = _signature(runs[0]), methods_paragraph(runs), prompt
         if not runs[0].variable:
             write_page(path, "Classification report", leads[0], *_blocks(runs[0]), *ending)
             return
@@ -70,6 +72,7 @@ def _blocks(run: Classification) -> list[Html | None]:
         codebook.parents(task, tally),
         codebook.faults(task, tally, answers),
         *agreement_sections({"": run.checked.reliability if run.checked else None}),
+        teacher_section(summary),
         *run.sections,
     ]
     if answers:

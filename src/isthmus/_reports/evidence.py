@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
 
-from isthmus._classify.classifier import Classifier
+from isthmus._classify.classifier import Classifier, aids_of
 from isthmus._core.arrays import Array
 from isthmus._core.records import Document, Prediction
 from isthmus._reports.page import Html, foreign, note, paragraph, section, side_by_side, table, tag
@@ -62,7 +62,9 @@ def documents(
         chosen = [target.documents[row] for row in rows]
         explained = classifier.predict(chosen, explain=True)
         worded = (replace(answers[i], words=x.words) for i, x in zip(rows, explained, strict=True))
-        shown = side_by_side(*(_card(*x, translator) for x in zip(chosen, worded, strict=True)))
+        machine = aids_of(classifier).translator
+        whole = replace(machine, to=translator.lang).translate(chosen) if machine else []
+        shown = side_by_side(*(_card(*x, translator) for x in zip_longest(chosen, worded, whole)))
         return section(title, paragraph(account), shown)
 
     confidence = np.array([max(answer.scores.values()) for answer in answers])
@@ -120,19 +122,30 @@ def _typical(target: Collection, label: str, confidence: Array) -> list[int]:
     return list(distinct.values())[:_TYPICAL]
 
 
-def _card(document: Document, answer: Prediction, translator: Translator) -> Html:
+def _card(
+    document: Document, answer: Prediction, translation: str | None, translator: Translator
+) -> Html:
     text, lang = " ".join(document.text[: 20 * _EXCERPT].split()), str(answer.lang)
     excerpt = text.encode()[:_EXCERPT].decode(errors="ignore")
     rough = " · ".join(islice(translator.glosses(excerpt, lang), _GLOSSED))
+    said = ", ".join(answer.llm) or "no tag" if isinstance(answer.llm, tuple) else answer.llm
     return tag(
         "article",
         paragraph(*_verdict(answer), tag("small", f" · {document.id}") if document.id else None),
         tag("p", excerpt + "…" * (excerpt != text), dir="auto", lang=lang),
-        note("Word for word: ", foreign(rough, translator.lang)) if rough else None,
+        _reading(translation, document, rough, translator.lang),
+        note(f"The teacher said: {said}") if said else None,
         chips([_explained(word, lang, translator) for word in answer.words])
         if answer.words
         else None,
     )
+
+
+def _reading(translation: str | None, document: Document, rough: str, lang: str) -> Html | None:
+    if translation and translation.split() != document.text.split():
+        start = translation[: 2 * _EXCERPT]
+        return note("Machine translation: ", foreign(start + "…" * (start != translation), lang))
+    return note("Word for word: ", foreign(rough, lang)) if rough else None
 
 
 def _verdict(answer: Prediction) -> Iterator[object]:

@@ -8,7 +8,7 @@ from isthmus._reports.page import Html, note, paragraph, section, table, tag
 from isthmus._reports.wording import language_names
 
 
-def teacher_section(summary: Mapping[str, Any], prompt: str | None) -> Html | None:
+def teacher_section(summary: Mapping[str, Any]) -> Html | None:
     if not (told := teacher_sentences(summary)):
         return None
     rows = [
@@ -31,11 +31,16 @@ def teacher_section(summary: Mapping[str, Any], prompt: str | None) -> Html | No
             "it guesses. Agreement is not accuracy: only a random sample that a person checks can "
             "show that."
         ),
-        tag("h3", "The whole prompt") if prompt else None,
-        tag("pre", prompt, style="white-space: pre-wrap; overflow-wrap: anywhere")
-        if prompt
-        else None,
-        note("Each document followed as a message of its own.") if prompt else None,
+    )
+
+
+def prompt_section(prompt: str) -> Html | None:
+    if not prompt:
+        return None
+    return section(
+        "The teacher's whole prompt",
+        note("For the paper's appendix. Each document followed it, as a message of its own."),
+        tag("pre", prompt, style="white-space: pre-wrap; overflow-wrap: anywhere"),
     )
 
 

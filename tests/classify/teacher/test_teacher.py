@@ -1,8 +1,10 @@
 """The teacher, from `classify` to the wire. The texts are made of words that mean nothing."""
 
 import csv
+import html
 import json
 import random
+import re
 
 import pytest
 
@@ -212,3 +214,28 @@ def test_what_would_stop_the_run_does_so_before_anything_is_sent(
     with pytest.raises(Error, match=message):
         taught(**options)
     assert not chat_server.requests
+
+
+def test_the_report_and_the_record_say_all_that_was_asked(taught, chat_server, tmp_path):
+    taught(report=tmp_path / "report.html", llm_record=tmp_path / "record.jsonl")
+    page = html.unescape((tmp_path / "report.html").read_text("utf-8"))
+    record = [json.loads(x) for x in (tmp_path / "record.jsonl").read_text("utf-8").splitlines()]
+    assert sorted(x["request"]["messages"][1]["content"] for x in record) == sorted(GOLD)
+    methods = page[page.index("Methods paragraph") :]
+    assert chat_server.requests[0].instructions in methods
+    assert "tiny (served as stand-in-1; temperature 0, max_tokens 2000" in methods
+    assert record[0]["time"][:10] in methods and "The teacher said" in page
+
+
+def test_its_agreement_is_with_the_untaught_model(taught, alone, tmp_path):
+    taught(save=tmp_path / "model")
+    (account,) = Classifier.load(tmp_path / "model").summary["trust"]
+    assert account["with_model"] == pytest.approx(accuracy(alone), abs=0.025)  # less distillation
+
+
+def test_its_answers_are_no_checked_sample(taught, cli, tmp_path):
+    taught(output=(answers := tmp_path / "answers.csv"))
+    (sheet := tmp_path / "sheet.csv").write_bytes(answers.read_bytes())
+    for options in ([], ["--label-column", "llm"]):
+        run = cli("evaluate", answers, sheet, *options)
+        assert run.exit_code == 1 and re.search("person|check nothing", run.stderr)

@@ -45,9 +45,11 @@ class _Questions:
         return self.task.kind == "classes"
 
     @property
-    def independence(self) -> float:
-        """The weight of a teacher's answer. Among classes, it errs where the local model does."""
-        return 0.7 if self.are_classes else 1
+    def weight(self) -> float:
+        """Of a teacher's answer. Among classes it errs where the local model does. On tags,
+        agreement understates it, since the local model is often wrong even where it is sure.
+        """
+        return 0.7 if self.are_classes else 1.4
 
     def said(self, values: Sequence[Sequence[str] | None]) -> Array:
         labels = self.task.labels
@@ -153,7 +155,7 @@ class Teaching:
                 sign = np.ones(len(apart)) if scores.misfits is None else 1 - 2.0 * scores.misfits
                 joint = questions.odds(plain, _CLEAR_SUPPORT * sign)
                 said = questions.said([values[i] for i in apart])
-                joint += questions.independence * reliability.hints(said)
+                joint += questions.weight * reliability.hints(said)
                 odds[apart], support[apart] = questions.parted(joint, sign)
             final = scores_of(odds, support, adapted.thresholds, {}).probabilities.tolist()
             for document, *verdict in zip(
@@ -199,7 +201,7 @@ def _taught(
 
         odds, kept = lessons(odds, rows, hints, kernel)
         factor *= kept
-    odds[rows] += questions.independence * hints
+    odds[rows] += questions.weight * hints
     odds = np.where(np.array([each.trust > 0 for each in reliable])[:, None, None], odds, before)
     odds, support = questions.parted(odds, adapted.support)
     is_tags = questions.task.kind == "tags"

@@ -27,6 +27,7 @@ class Coding(NamedTuple):
 
     labels: list[Label]
     accounts: dict[str, dict[str, Any]]
+    prompt: str
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Teacher:
                 f"Of {counted(shared['shortened'], 'long document')}, the teacher read the first "
                 f"{PROMPT_CHARACTERS:,} characters."
             )
-        coding, author = Coding([], {}), Author("teacher", self.llm.name)
+        coding, author = Coding([], {}, self.prompt), Author("teacher", self.llm.name)
         for name, variable in self.variables.items():
             missing: Counter[str] = Counter()
             for document, reply in zip(documents, replies, strict=True):

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 from isthmus._classify.aids import Aids
 from isthmus._classify.cache import Cache
 from isthmus._classify.default.fitting import Learned, learn
 from isthmus._classify.teacher.choice import choose, in_turn
-from isthmus._classify.teacher.coder import Teacher
+from isthmus._classify.teacher.coder import Coding, Teacher
 from isthmus._classify.training import Training, with_languages
 from isthmus._classify.translated import original
 from isthmus._core.labels import Author, Label
@@ -21,8 +20,8 @@ _CHECKS = 3  # at most one document in this many is a person's, read only to tes
 
 def taught(
     trainings: Mapping[str, Training], aids: Aids, cache: Cache
-) -> tuple[dict[str, Training], dict[str, dict[str, Any]]]:
-    """Each variable's training with the teacher's labels, and the account of the asking."""
+) -> tuple[dict[str, Training], Coding]:
+    """Each variable's training with the teacher's labels, and all that it coded."""
     assert aids.llm
     teacher = Teacher.of(aids.llm, trainings, allow_none=aids.allow_none)
     coding = teacher.code(_chosen(list(trainings.values()), aids, cache))
@@ -34,7 +33,7 @@ def taught(
         )
         for name, training in trainings.items()
     }
-    return with_labels, coding.accounts
+    return with_labels, coding
 
 
 def _chosen(trainings: Sequence[Training], aids: Aids, cache: Cache) -> list[Document]:
