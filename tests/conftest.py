@@ -48,9 +48,9 @@ def _isolated(tmp_path_factory):
 
 
 @pytest.fixture
-def chat_server(monkeypatch, tmp_path_factory):
-    """A stand-in language model. Its port may have served before, so the cache is a new one."""
-    monkeypatch.setenv("ISTHMUS_CACHE", str(tmp_path_factory.mktemp("cache")))
+def chat_server():
+    """A stand-in language model. Its port may have served before, so old replies are dropped."""
+    Path(os.environ["ISTHMUS_CACHE"], "replies.sqlite").unlink(missing_ok=True)
     with StandIn() as server:
         yield server
 
