@@ -10,7 +10,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit, ndtr
 
 from isthmus._core.errors import Error
 from isthmus._metrics.comparison import Sample
@@ -53,8 +53,6 @@ def simulate(study: Study, random: np.random.Generator) -> tuple:
     state, x, clusters = random.integers(2, size=size), random.normal(size=size), None
     noise = random.logistic(size=size)
     if study.clusters:  # the noise is shared within a cluster, and still logistic for each row
-        from scipy.special import logit, ndtr
-
         clusters = random.integers(study.clusters, size=size)
         state, shared = clusters % 2, random.normal(size=study.clusters)[clusters]
         noise = logit(ndtr(0.25 * shared + np.sqrt(1 - 0.25**2) * random.normal(size=size)))

@@ -7,6 +7,7 @@ import argparse
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +15,15 @@ from scipy import sparse
 
 import isthmus
 from benchmarks.tasks import rows
-from isthmus._metrics.comparison import Comparison, Sample
+from isthmus._metrics.comparison import Comparison, Sample, indicators
+from isthmus._metrics.crossed_shares import crossed_shares
 from isthmus._metrics.shares import corrected_shares
 
 AUDITS = 40  # for each task and way of grouping
 SAMPLES = (100, 200)
 Z = 1.959964
 RARE = 0.03
+HARDER_AUDITS, MIX = 400, (0.5, 0.35, 0.15)
 GROUPINGS = {
     "The whole collection": 1,
     "3 groups at random": 3,
@@ -152,12 +155,62 @@ def report(title: str, tasks: list[Task]) -> None:
         print(f"| {subset} | " + " | ".join(f"{x:.1%}, {width:.3f}" for x, width in means) + " |")
 
 
+def harder_samples() -> None:
+    """About 200 of 3,000 documents are drawn, in ways that would bias a plain correction."""
+    random, cells = np.random.default_rng(0), defaultdict(list)
+    everyone, is_late = np.zeros(3000, int), np.arange(3000) >= 2000
+
+    def compared(answers: np.ndarray, truths: np.ndarray, sample: Sample) -> Comparison:
+        known = np.eye(3, dtype=int)[truths] * sample.labelled[:, None] + sample.unsure[:, None]
+        matrices = indicators(answers, 3), sparse.csr_array(known)
+        return Comparison("classes", [*"abc"], {}, *matrices, np.empty(0), sample, {})
+
+    def erring(truths: np.ndarray, rate: float | np.ndarray) -> np.ndarray:
+        return np.where(random.random(3000) < rate, random.choice(3, 3000, p=MIX), truths)
+
+    for _ in range(HARDER_AUDITS):
+        aspect = random.choice(3, 3000, p=MIX)
+        tone = np.where(random.random(3000) < 0.6, aspect, random.integers(3, size=3000))
+        drawn, answers = Sample.simple(random.permutation(3000) < 200), erring(tone, 0.2)
+        by = compared(erring(aspect, 0.2), aspect, drawn)
+        is_skipped = drawn.labelled & (answers != tone) & (random.random(3000) < 0.5)
+        skipping = replace(drawn, labelled=drawn.labelled & ~is_skipped, unsure=is_skipped)
+        uneven = Sample.simple(random.random(3000) < np.where(is_late, 0.02, 0.09))
+        drifted = erring(tone, np.where(is_late, 0.8, 0.1))
+        found = {
+            "Within a group that the model coded": (
+                crossed_shares(compared(answers, tone, drawn), by, 2, everyone, drawn),
+                tone[aspect == 2],
+            ),
+            "Half of the model's errors skipped": (
+                corrected_shares(compared(answers, tone, skipping), everyone),
+                tone,
+            ),
+            "Later documents, worse and less checked": (
+                corrected_shares(
+                    compared(drifted, tone, replace(uneven, strata=1 * is_late)), everyone
+                ),
+                tone,
+            ),
+        }
+        for name, (shares, truths) in found.items():
+            true = np.bincount(truths, minlength=3) / len(truths)
+            cells[name].append(
+                [(shares.low <= true) & (true <= shares.high), shares.high - shares.low]
+            )
+    print("\n| Harder samples | Coverage of the worst label, width |\n|---|---|")
+    for name, rows_of in cells.items():
+        held, widths = np.mean(rows_of, axis=0)
+        print(f"| {name} | {held.min():.1%}, {widths.mean():.3f} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with classify, beyond and tags")
     parser.add_argument("--method", default="fast")
     parser.add_argument("--answers", type=Path, help="a folder in which to keep the answers")
     arguments = parser.parse_args()
+    harder_samples()
     report("Simulated collections", list(simulated_tasks()))
     report("Real tasks", list(real_tasks(arguments.data, arguments.method, arguments.answers)))
 
