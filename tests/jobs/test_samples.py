@@ -53,6 +53,14 @@ def test_rows_not_reached_and_rows_never_drawn_widen_nothing(answers):
     assert isthmus.shares(answers, sample=marked) == expected
 
 
+def test_a_sample_with_as_many_of_each_answer_is_weighted_back():
+    answers = [answer(n, "ab"[n < 100]) for n in range(1000)]
+    found = isthmus.evaluate(answers, dict.fromkeys(range(50, 150), "a"))
+    assert found["accuracy"] == pytest.approx(0.9)
+    only_b = isthmus.evaluate(answers, dict.fromkeys(range(50), "b"))
+    assert only_b["uncovered"] == 900 and only_b["intervals"]["accuracy"][0] < 0.1
+
+
 def test_every_sheet_counts_and_coders_vote(cli, tmp_path, answers):
     def sheet(name, labels, start=0):
         return save(tmp_path / name, [{"id": n, "label": x} for n, x in enumerate(labels, start)])

@@ -43,7 +43,7 @@ def audit(predictions: str, inputs: tuple[str, ...], reading: dict[str, Any], **
     source = click.get_current_context().get_parameter_source("size")
     if doubtful and source is not click.core.ParameterSource.DEFAULT:
         raise click.UsageError("--size is for a random sample. Give it or --doubtful, not both.")
-    drawn = len(audit(predictions, *inputs, **given, **reading))
+    drawn = len(audit(predictions, inputs[0], *inputs[1:], **given, **reading))
     step = (
         f"classify again, with:\n  --corrections {output}"
         if doubtful

@@ -208,7 +208,10 @@ def _spelled(
     """The labels as one list spells them, their scale, and that list in its order."""
     known = list(book.labels) or [*dict.fromkeys(x for label in labels for x in choices_of(label))]
     scale = scale or ("tags" if _are_tags(labels, known) else "nominal")
-    names = known or sorted(strangers(labels, (), tags=scale == "tags"), key=natural)
+    answered = {x for label in labels if label.author.kind == "model" for x in label.value or ()}
+    names = known or sorted(
+        {*answered, *strangers(labels, answered, tags=scale == "tags")}, key=natural
+    )
     if scale == "ordinal" and not book.labels:
         try:
             names.sort(key=float)

@@ -192,7 +192,9 @@ def run_classification(
                 tally.variables.get(variable, tally),
                 sources,
                 options,
-                sheet and sheet.score(part, drawn.documents, variable, allow_none=allow_none),
+                sheet.score(part, drawn.documents, variable, allow_none=allow_none)
+                if sheet
+                else None,
                 variable=variable,
                 cautions=cautioned,
             )

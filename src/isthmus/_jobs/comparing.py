@@ -183,7 +183,7 @@ def _compared(
         unasked,
         is_audit=all(sheet.is_audit for sheet in sheets),
         overruled=_overruled(answers, votes, given, labels),
-    )
+    ).stratified_if_uneven()
     checked = comparison.sample.checked
     if checked.sum() >= _TOO_GOOD and not (comparison.answers - comparison.truths)[checked].nnz:
         log.warning(
@@ -263,7 +263,9 @@ def _parents(
     pairs = [(label, book.parents.get(label, "")) for label in book.labels]
     if not any(answers.parents.values()) and not book.parents:
         return {}
-    stated = ((x.row.item.label, as_text(x.row.item.fields.get("parent"))) for x in found.values())
+    stated = (
+        (x.row.item.label or "", as_text(x.row.item.fields.get("parent"))) for x in found.values()
+    )
     pairs = [*(x for x in stated if x[1]), *answers.parents.items(), *pairs]
     parents = {names.admit(label): parent for label, parent in pairs if label}
     if unmet := in_use - parents.keys():

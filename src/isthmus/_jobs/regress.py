@@ -129,8 +129,9 @@ def _fitted(
     drawn = _sample(study, labels)[is_whole]
     if drawn.uncovered.any():
         raise Error(
-            f"The sample could not reach {drawn.uncovered.sum():,} {table.unit}, which came later "
-            "or share an id, so their errors are unknown. Check some of them, or leave them out."
+            f"The sample could not reach {drawn.uncovered.sum():,} {table.unit}, so their errors "
+            "are unknown. They came later, share an id, or have an answer of which none was drawn. "
+            "Draw a sample from them all."
         )
 
     terms, answered, true, possible = _designs(formula, study, labels, plain, is_whole, drawn)
@@ -150,7 +151,7 @@ def _fitted(
         found,
         drawn,
         int((~is_whole).sum()),
-        (grouping.name, len(np.unique(clusters))) if grouping else None,
+        (grouping.name, len(np.unique(np.asarray(clusters)))) if grouping else None,
         table.unit,
         table.cut,
         {name: x for name in study.comparisons if (x := study.reliability(name))},

@@ -14,7 +14,7 @@ Kind = Literal["classes", "tags", "one"]
 # How seldom chance may explain what is taken for a sign that a sample is not random. Lower
 # misses more of those samples, and higher wrongs more of the sound ones.
 _BY_CHANCE = 1e-3
-_DOUBTFUL_BY_CHANCE = 1e-5
+_SURELY_NOT = 1e-5
 _DOUBTFUL_RANK = 0.35  # a sample is doubtful if its mean rank of certainty is below this
 
 
@@ -140,6 +140,19 @@ class Comparison:
         sample = self.sample
         return replace(sample, labelled=sample.labelled & asked, unsure=sample.unsure & asked)
 
+    def stratified_if_uneven(self) -> "Comparison":
+        """Where some answers were drawn far more often than others, each is a stratum."""
+        sample = self.sample
+        if self.kind == "tags" or sample.strata.any() or (sample.chances != 1).any():
+            return self
+        sizes, drawn = ((x & ~sample.by_person) @ self.answers for x in (True, sample.drawn))
+        tails = stats.hypergeom(sizes.sum(), sizes, drawn.sum())
+        least = np.minimum(tails.cdf(drawn), tails.sf(drawn - 1)).min() if drawn.any() else 1
+        if least * len(sizes) >= _SURELY_NOT:
+            return self
+        strata = self.answers @ np.arange(len(self.labels))
+        return replace(self, sample=replace(sample, strata=strata))
+
     def sample_is_doubtful(self) -> bool:
         """Whether the drawn answers are far less sure than the others, by a rank-sum test."""
         sample = self.sample
@@ -154,7 +167,7 @@ class Comparison:
         weights = 1 / sample.chances[scored][drawn]
         mean = np.average(ranks[drawn], weights=weights)
         z = (mean - 0.5) * np.sqrt(12 * weights.sum() ** 2 / (weights**2).sum())
-        return bool(mean < _DOUBTFUL_RANK and stats.norm.cdf(z) < _DOUBTFUL_BY_CHANCE)
+        return bool(mean < _DOUBTFUL_RANK and stats.norm.cdf(z) < _SURELY_NOT)
 
 
 def indicators(numbers: Array, columns: int) -> Sparse:

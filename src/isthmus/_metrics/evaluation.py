@@ -177,7 +177,7 @@ def _score(comparison: Comparison, shares: Shares) -> Evaluation:
         LabelResult(
             comparison.labels[column],
             int(support[k]),
-            *(found[name, k] for name in ("precision", "recall", "f1")),
+            **{name: found[name, k] for name in ("precision", "recall", "f1")},
             answered_share=float(answered[k]),
             corrected_share=shares.at(0, column),
         )

@@ -11,7 +11,7 @@ B of least variance regresses the first fit's influence values on the second's.
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +46,11 @@ class Slopes(NamedTuple):
     std_error: Array
     low: Array
     high: Array
+
+    def covering(self, other: "Slopes") -> "Slopes":
+        return self._replace(
+            low=np.minimum(self.low, other.low), high=np.maximum(self.high, other.high)
+        )
 
 
 class Correction(NamedTuple):
@@ -107,83 +112,105 @@ def corrected_regression(
 ) -> Correction:
     """`answered` has all rows, and `true` those whose labels are known.
 
-    `possible` has the drawn rows again, once for each way in which they could be labelled.
+    `possible` has the drawn rows again, once for each way in which they could be labelled. A
+    term's interval also covers those that the most extreme labels on the unsure rows would give.
     """
-    size, known = len(answered.y), sample.known
-    weights = (sample.weights(sample.checked) + sample.by_person)[known]
-    if (checked := sample.checked.sum()) < min(len(terms) + _SPARE, (~sample.by_person).sum()):
+    if (checked := sample.checked.sum()) < len(terms) + _SPARE and not sample.known.all():
         raise Error(
             f"{checked:,} checked rows are too few for {len(terms):,} terms. Check at least "
             f"{len(terms) + _SPARE:,}, and better 100 or more."
         )
-    own = _Fit.of(true, weights, logistic)
-    if own.unknown.any():
+    own = _Fit.of(true, _weights(sample), logistic)
+    if own.unknown.any() or len(true.y) <= len(terms):
         raise Error(
             f"The checked rows cannot determine {some(np.array(terms)[own.unknown].tolist())}: "
             "none of them has that value, or all that do have one outcome, or the term repeats "
             "others. Check more rows, merge rare values, or leave the term out."
         )
-    whole = _Fit.of(answered, np.ones(size), logistic)
-    twin = _Fit.of(answered.of(known), weights, logistic)
-    gap = twin.coefficients - whole.coefficients
-    if twin.unknown.any():  # the sample's answers have no fit of their own, so a step stands in
-        twin, gap = whole, weights @ whole.influence(answered.of(known))
-    usable = ~whole.unknown
-    ours, theirs = own.influence(true), twin.influence(answered.of(known))[:, usable]
-    everyones = whole.influence(answered)
+    pile = _Pile(answered, clusters, logistic)
+    influences = np.array([own.influence(way) for way in possible])  # ways by rows by terms
+    an_error = 2 * influences.var(axis=0, ddof=min(1, len(possible) - 1)).mean(axis=0)
+    found = pile.corrected(true, own, sample, an_error)
 
-    groups = np.arange(size) if clusters is None else clusters
-    factor, quantile = _allowance(answered.x, clusters)
-
-    def variance(values: Array, rows: Array | slice = slice(None)) -> Array:
-        sums = np.array([np.bincount(groups[rows], column) for column in values.T])
-        return factor * (sums**2).sum(axis=1)
-
-    # The variance is that of a study in which every row was checked, and that of drawing a sample.
-    drawing = weights * (weights - 1)
-    alone = variance(weights[:, None] * ours, known)
-    if clusters is None:
-        alone *= (1 - len(terms) / size) / (1 - len(terms) / known.sum())
-    errors = np.count_nonzero(
-        (true.y != answered.y[known]) | (true.x != answered.x[known]).any(axis=1)
+    unsure = np.flatnonzero(sample.unsure[sample.drawn])
+    extremes = np.hstack(
+        [influences[:, unsure].argmin(axis=0), influences[:, unsure].argmax(axis=0)]
     )
-    drawn = sample.drawn
-    others = np.array([own.influence(each) for each in possible])
-    an_error = 2 * others.var(axis=0, ddof=1).mean(axis=0) * drawing.max() if others[1:].size else 0
-    imagined = an_error * _IMAGINED * _MANY_ERRORS / (_MANY_ERRORS + errors)
-
-    best, least = np.zeros((usable.sum(), len(terms))), alone.copy()
-    for slopes, leverage in _tunings(ours, theirs, drawing, usable):
-        rest = ours - theirs @ slopes
-        if clusters is None:
-            full = weights @ ours**2
-        else:
-            spread = everyones[:, usable] @ slopes
-            spread[known] += weights[:, None] * rest
-            full = np.maximum(variance(spread) - factor * drawing @ rest**2, weights @ ours**2 / 2)
-        # Each row is judged as if it had been left out of the fits.
-        left_out = rest**2 / (1 - leverage) ** 2 / (1 - own.leverage[:, None])
-        total = full + drawing @ left_out + imagined
-        best, least = np.where(total < least, slopes, best), np.minimum(total, least)
-
-    def bounded(slopes: Array, variances: Array) -> Slopes:
-        """The interval reaches as far as any labels on the unsure rows could move the estimate."""
-        estimate = own.coefficients - gap[usable] @ slopes
-        unsure = sample.unsure[drawn]
-        moves = others[:, unsure] - twin.influence(answered.of(sample.unsure))[:, usable] @ slopes
-        stands_for = sample.weights(drawn & ~sample.by_person)[sample.unsure]
-        ends = (
-            (stands_for @ moves.min(axis=0)).clip(max=0),
-            (stands_for @ moves.max(axis=0)).clip(0),
+    settled = replace(sample, labelled=sample.drawn, unsure=np.zeros_like(sample.unsure))
+    order = np.argsort(np.concatenate([np.flatnonzero(x) for x in (sample.known, sample.unsure)]))
+    ways = Design(*map(np.array, zip(*possible, strict=True)))
+    for chosen in np.unique(extremes, axis=1).T if len(unsure) else ():
+        parts = zip(true, ways, strict=True)
+        whole = Design(*(np.concatenate([x, y[chosen, unsure]])[order] for x, y in parts))
+        again = pile.corrected(
+            whole, _Fit.of(whole, _weights(settled), logistic), settled, an_error
         )
-        return _slopes(estimate, variances, quantile, *ends)
+        found = list(map(Slopes.covering, found, again))
+    return Correction(found[0], pile.uncorrected(), found[1])
 
-    naive = np.where(whole.unknown, np.nan, whole.coefficients)
-    return Correction(
-        bounded(best, least),
-        _slopes(naive, variance(everyones) + 0 * naive, quantile),
-        bounded(0 * best, alone),
-    )
+
+class _Pile:
+    """All rows as the model answered them, and the fit to those."""
+
+    def __init__(self, answered: Design, clusters: Array | None, logistic: bool) -> None:
+        self._answered, self._clusters = answered, clusters
+        self._factor, self._quantile = _allowance(answered.x, clusters)
+        self._fit = _Fit.of(answered, np.ones(len(answered.y)), logistic)
+        self._influence = self._fit.influence(answered)
+
+    def uncorrected(self) -> Slopes:
+        missing = np.where(self._fit.unknown, np.nan, 0)
+        return self._slopes(
+            self._fit.coefficients + missing, self._variance(self._influence) + missing
+        )
+
+    def corrected(self, true: Design, own: _Fit, sample: Sample, an_error: Array) -> list[Slopes]:
+        """The best estimate, and the sample's own, which it is where the answers do not help.
+
+        `an_error` is the mean squared influence of one wrong label.
+        """
+        known, weights, usable = sample.known, _weights(sample), ~self._fit.unknown
+        answered = self._answered.of(known)
+        twin = _Fit.of(answered, weights, own.logistic)
+        gap = twin.coefficients - self._fit.coefficients
+        if twin.unknown.any():  # the sample's answers have no fit of their own, so a step stands in
+            twin, gap = self._fit, weights @ self._influence[known]
+        ours, theirs = own.influence(true), twin.influence(answered)[:, usable]
+
+        alone = self._variance(weights[:, None] * ours, known)
+        if self._clusters is None:
+            alone *= len(ours) / (len(ours) - ours.shape[1]) / self._factor
+        # The variance is that of a study with every row checked, plus that of drawing the sample.
+        drawing, full = weights * (weights - 1), weights @ ours**2
+        errors = np.count_nonzero((true.y != answered.y) | (true.x != answered.x).any(axis=1))
+        imagined = drawing.max() * an_error * _IMAGINED * _MANY_ERRORS / (_MANY_ERRORS + errors)
+        estimate, least = own.coefficients, alone
+        for slopes, leverage in _tunings(ours, theirs, drawing, usable):
+            rest, checked = ours - theirs @ slopes, full
+            if self._clusters is not None:
+                moves = self._influence[:, usable] @ slopes
+                moves[known] += weights[:, None] * rest
+                checked = (self._variance(moves) - self._factor * drawing @ rest**2).clip(full / 2)
+            # Each row is judged as if it had been left out of the fits.
+            left_out = rest**2 / (1 - leverage) ** 2 / (1 - own.leverage[:, None])
+            total = checked + drawing @ left_out + imagined
+            estimate = np.where(total < least, own.coefficients - gap[usable] @ slopes, estimate)
+            least = np.minimum(total, least)
+        return [self._slopes(estimate, least), self._slopes(own.coefficients, alone)]
+
+    def _variance(self, influence: Array, rows: Array | slice = slice(None)) -> Array:
+        if self._clusters is not None:
+            influence = np.array([np.bincount(self._clusters[rows], x) for x in influence.T]).T
+        return self._factor * (influence**2).sum(axis=0)
+
+    def _slopes(self, estimate: Array, variance: Array) -> Slopes:
+        error = np.sqrt(variance)
+        return Slopes(estimate, error, *(estimate + x * self._quantile * error for x in (-1, 1)))
+
+
+def _weights(sample: Sample) -> Array:
+    """Of the known rows. A correction stands for itself alone."""
+    return (sample.weights(sample.checked) + sample.by_person)[sample.known].clip(1)
 
 
 def _tunings(
@@ -206,19 +233,10 @@ def _allowance(x: Array, clusters: Array | None) -> tuple[float, float]:
     if clusters is None:
         return len(x) / (len(x) - x.shape[1]), Z
     _, first, cluster = np.unique(clusters, return_index=True, return_inverse=True)
-    spent = max(1, np.count_nonzero((x == x[first][cluster]).all(axis=0)))
+    spent = max(1, int((x == x[first][cluster]).all(axis=0).sum()))
     if len(first) <= spent:
         raise Error(
             f"Clusters: {len(first):,}. That is too few for a formula in which {spent:,} terms "
             "are the same throughout each. Cluster by a column with more values."
         )
     return len(first) / (len(first) - spent), float(stats.t.ppf(TAILS[1], len(first) - spent))
-
-
-def _slopes(
-    estimate: Array, variance: Array, quantile: float, down: Array | int = 0, up: Array | int = 0
-) -> Slopes:
-    error = np.sqrt(variance)
-    return Slopes(
-        estimate, error, estimate + down - quantile * error, estimate + up + quantile * error
-    )

@@ -42,7 +42,9 @@ def agreement_sentences(found: Mapping[str, Reliability], *, voted: bool = True)
         f"{_in_words(x.alpha) if x.alpha else 'undefined, as only one label was given'}."
         for name, x in found.items()
     ]
-    return sentences + ["Where they differed, the majority counted."] * (voted and bool(found))
+    return sentences + [
+        "Where they differed, the majority counted, and a tie was left unsettled."
+    ] * (voted and bool(found))
 
 
 def agreement_cells(result: Reliability) -> list[tuple[list[str], list[list[str]], int]]:

@@ -50,7 +50,7 @@ def _draw(axes: Axes, result: Regression, terms: Sequence[int]) -> None:
         axes.hlines(places, low, high, colour, linewidth=1.6)
         fill = "white" if number else colour
         axes.plot(estimate, places, MARKERS[number], color=colour, mfc=fill, ms=5, label=name)
-    axes.axvline(0, color=COLOURS[-1], linewidth=0.8, linestyle="--", zorder=0)
+    axes.axvline(0, color=COLOURS[-1], linewidth=0.8, linestyle="--", zorder=1)
     axes.set_yticks(range(len(terms)), short_names([result.terms[k] for k in terms]))
     axes.set(xlabel=result.scale, ylim=(len(terms) - 0.5, -0.5))
     axes.tick_params(axis="y", length=0)

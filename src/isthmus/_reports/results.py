@@ -1,6 +1,7 @@
 """The pages of `agree`, `shares` and `regress`, each with its methods paragraph."""
 
 from collections.abc import Mapping
+from importlib.metadata import version
 
 from isthmus._core.atomic import StrPath
 from isthmus._core.wording import joined
@@ -114,7 +115,11 @@ def write_regression_report(path: StrPath, result: Regression, provenance: Prove
         *agreement_sections(result.reliability),
         signature(
             provenance.files,
-            {"Model": f"{result.model}, {result.formula}", "Clusters": column or "none"},
+            {
+                "Model": f"{result.model}, {result.formula}",
+                "Clusters": column or "none",
+                "Fitted with": f"statsmodels {version('statsmodels')}",
+            },
         ),
         methods_section([*sentences, cautioned(provenance.cautions)]),
     )

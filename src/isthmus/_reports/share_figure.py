@@ -40,7 +40,7 @@ def inline_figure(table: ShareTable) -> Html:
     captions: list[str] = []
     picture = inline(lambda figure: captions.extend(_compose(figure, table)), (6, 3), table.title)
     left_out = captions[1].removeprefix(table.note)
-    return tag("figure", tag("div", picture, class_="scrolls wide"), tag("figcaption", left_out))
+    return tag("figure", tag("div", picture, class_="scrolls"), tag("figcaption", left_out))
 
 
 def _compose(figure: Figure, table: ShareTable) -> tuple[str, str]:
@@ -117,7 +117,7 @@ def _over_time(
     evenly = np.linspace(0, max(name_at), 3)
     ticks = sorted({min(name_at, key=lambda place: abs(place - x)) for x in evenly})
     for axes in grid:
-        axes.set_xticks(ticks, map(name_at.get, ticks))
+        axes.set_xticks(ticks, [name_at[tick] for tick in ticks])
         axes.margins(x=0.1)
         _percentages(axes.yaxis)
     grid[0].set_ylim(0, min(max(grid[0].get_ylim()[1], 0.01), 1.02))

@@ -66,7 +66,7 @@ class Tables(list[Table]):
 
 def several(*given: Any) -> Tables:
     """Each is a table or a list of them. They come back once each, and can be read many times."""
-    tables = []
+    tables: list[Table] = []
     for each in given:
         own = each if isinstance(each, Tables) else rereadable(each)
         is_list = isinstance(own, Tables) or (
