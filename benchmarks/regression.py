@@ -1,6 +1,6 @@
 """Simulate studies: do the intervals of `regress` hold the true slope, and how wide are they?
 
-python -m benchmarks.regression [--studies N] [--only WORD] [--ppi]
+python -m benchmarks.regression [--studies N] [--only WORD...] [--ppi]
 
 --ppi adds ppi-python, which is best installed in an environment of its own.
 """
@@ -117,14 +117,14 @@ def measure(study: Study, studies: int, with_ppi: bool) -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=1000)
-    parser.add_argument("--only", default="", help="a word of the rows to run")
+    parser.add_argument("--studies", type=int, default=600)
+    parser.add_argument("--only", nargs="+", default=[""], help="words of the rows to run")
     parser.add_argument("--ppi", action="store_true")
     arguments = parser.parse_args()
     columns = [*Correction._fields, *["ppi"] * arguments.ppi, "widest"]
     print(f"| Coverage, width | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
     for name, study in STUDIES.items():
-        if arguments.only in name:
+        if any(word in name for word in arguments.only):
             cells = measure(study, arguments.studies, arguments.ppi)
             print(f"| {name} | {' | '.join(cells.get(x, '') for x in columns)} |", flush=True)
 

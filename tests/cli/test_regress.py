@@ -8,6 +8,8 @@ from statsmodels.formula import api as statsmodels
 
 import isthmus
 from benchmarks.regression import STUDIES, measure
+from isthmus._jobs.factors import column
+from isthmus._jobs.formula import Factor
 
 SIZE, CHECKED = 1200, 200
 
@@ -156,3 +158,21 @@ def test_a_mistake_gets_its_remedy(answers, sample, formula, options, message):
     frame = answers[:300].assign(mixed=["unknown", *map(str, range(299))])
     with pytest.raises(isthmus.Error, match=message):
         isthmus.regress(frame, formula, **{"sample": sample} | options)
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["1,234.5", "２", "-.5", "1e-3", "NA"], [1234.5, 2, -0.5, 0.001, np.nan]),
+        (["1.234,5", "1\xa0000", "12,5 %"], [1234.5, 1000, 12.5]),
+        (["1.234", "2"], [1.234, 2]),
+        (["1.234", "740"], None),
+        (["1,234", "2"], None),
+    ],
+)
+def test_numbers_are_read_as_people_write_them_or_refused(cells, numbers):
+    if numbers:
+        assert column(cells, Factor("x", "x"), None) == pytest.approx(numbers, nan_ok=True)
+    else:
+        with pytest.raises(isthmus.Error, match="not clearly"):
+            column(cells, Factor("x", "x"), None)

@@ -1,6 +1,7 @@
 """What the names in a formula stand for: a label that the model gave, or a column of the input."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,11 +16,16 @@ from isthmus._jobs.formula import Categories, Factor, name_key
 from isthmus._jobs.groups import natural, values_of
 from isthmus._metrics.comparison import Comparison
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "."}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", ".", "-"}
 _YES = ("yes", "true", "1", "是")
 _NO = ("no", "false", "0", "否")
-_DECIMAL_COMMA = re.compile(r"-?\d+,(\d{1,2}|\d{4,})|-?0,\d+")
-_GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
+# By the decimal sign. Thousands may be set apart by the other sign, or by spaces.
+_NUMBERS = {
+    sign: re.compile(
+        rf"[-+]?(\d*|[1-9]\d{{0,2}}([{other} ']\d{{3}})+)([{sign}]\d*)?(?<=\d)(e[-+]?\d\d?)?"
+    )
+    for sign, other in (".,", ",.")
+}
 
 
 class Coded(NamedTuple):
@@ -119,30 +125,36 @@ def _reference_first(levels: list[str], factor: Factor) -> list[str]:
 
 
 def _numbers(typed: Sequence[str], factor: Factor) -> Array | None:
-    """None for a column of text. One that is mostly numbers has to be all numbers."""
-    cells = {cell for cell in typed if cell.lower() not in _MISSING}
-    has_commas = any(map(_DECIMAL_COMMA.fullmatch, cells))
-    has_points = any("." in cell or cell.count(",") > 1 for cell in cells)
-
-    def number(cell: str) -> float | None:
-        if has_commas and not has_points:
-            cell = cell.replace(",", ".")
-        elif has_points and not has_commas and _GROUPED.fullmatch(cell):
-            cell = cell.replace(",", "")
-        try:
-            found = float(cell.replace("−", "-").removesuffix("%"))
-        except ValueError:
-            return None
-        return found if np.isfinite(found) else None
-
-    found = {cell: number(cell) for cell in cells}
-    odd = sorted(cell for cell, value in found.items() if value is None)
-    if 2 * len(odd) > len(cells) and not all(map(_GROUPED.fullmatch, odd)):
+    """None for a column of text. If most cells are numbers, all have to be, written alike."""
+    plain = {
+        x: unicodedata.normalize("NFKC", x).lower().replace("−", "-").strip("% ") for x in typed
+    }
+    cells = {cell: text for cell, text in plain.items() if text not in _MISSING}
+    point, comma = (
+        {
+            cell: float(re.sub(rf"[^-+\de{sign}]", "", text).replace(sign, "."))
+            for cell, text in cells.items()
+            if form.fullmatch(text)
+        }
+        for sign, form in _NUMBERS.items()
+    )
+    if 2 * len(point | comma) < len(cells):
         return None
+    found = max(point, comma, key=len)
+    odd = [cell for cell in cells if cell not in found]
+    if not odd and len(point) == len(comma):
+        # Programs write 1.234 for a fraction, but hardly beside a whole number such as 740.
+        unlike = [cell for cell in cells if point[cell] != comma[cell]]
+        wholes = [abs(point[cell]) for cell in cells if cells[cell].isdigit()]
+        if unlike and (
+            "," in unlike[0] or max(wholes, default=0) > 10 * max(abs(point[x]) for x in unlike)
+        ):
+            odd = unlike
     if odd:
         raise Error(
             f"{factor.name!r} holds numbers, and {odd[0]!r}, which is not clearly one. Mend or "
-            f"empty such cells; or, to take each value as a category, write C({factor.name})."
+            "empty such cells, and write no sign between thousands; or, to take each value as a "
+            f"category, write C({factor.name})."
         )
     return np.array([found.get(cell, np.nan) for cell in typed], float)
 

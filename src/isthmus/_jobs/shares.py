@@ -12,6 +12,7 @@ from isthmus._core.arrays import Array
 from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error
 from isthmus._core.labels import NONE
+from isthmus._core.wording import joined
 from isthmus._formats.labels.samples import SheetOptions, several
 from isthmus._formats.labels.sheets import AnswerTable, Table
 from isthmus._formats.tables.columns import NoColumn
@@ -209,10 +210,13 @@ def _table(
         for label in each.unasked
         if not each.sample_of(label).checked.any()
     ]
+    note = _basis(sample, groups, unit, unasked) if is_checked else _NO_SAMPLE
+    if coded and is_checked:
+        note += f" The shares allow for errors in {joined(coded)} too; the groups' sizes do not."
     return ShareTable(
         [x._replace(is_coded=x.name in coded) for x in groupings],
         rows,
-        _basis(sample, groups, unit, unasked) if is_checked else _NO_SAMPLE,
+        note,
         {key: found[key][0] for key in ordered},
         unit,
         variable,
