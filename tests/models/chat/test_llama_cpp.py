@@ -93,8 +93,8 @@ def _key(monkeypatch):
 
 def test_it_teaches_within_the_schema(url, examples, tmp_path):
     answers = isthmus.classify(
-        examples / "english.csv",
-        examples / "chinese.csv",
+        examples / "codebook.csv",
+        list(isthmus.read(examples / "chinese.csv"))[:3],
         llm="smollm2",
         llm_url=url,
         llm_record=tmp_path / "record.jsonl",
