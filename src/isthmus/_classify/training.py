@@ -47,6 +47,7 @@ class Training:
     without_label: int
     pooled: Mapping[str, "Examples"] = field(default_factory=dict)
     taught: Sequence[Label] = ()
+    offered_none: bool = False  # to the teacher, whose every label then also says that one fits
 
     @property
     def kind(self) -> Kind:

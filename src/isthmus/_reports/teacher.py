@@ -52,8 +52,9 @@ def teacher_sentences(summary: Mapping[str, Any]) -> list[str]:
     answers = counted(sum(each["answers"] for each in accounts), "answer")
     first = _asking(asked) if asked else f"A language model, as a teacher, gave {answers}."
     main = [each for each in accounts if each["lang"] in summary["target_languages"]]
-    last = "Its answers are not a checked sample."
-    return [first, *map(_agreement, main), last]
+    is_part = asked and asked["documents"] < summary["unlabelled"]
+    first += " Most were chosen because the local model doubted them." * bool(is_part)
+    return [first, *map(_agreement, main), "Its answers are not a checked sample."]
 
 
 def translator_sentence(summary: Mapping[str, Any]) -> str:
@@ -76,7 +77,7 @@ def _asking(asked: Mapping[str, Any]) -> str:
     missing = [f"{count:,} {cause}" for cause, count in asked["missing"].items()]
     return (
         f"The language model {asked['model']}{f' ({about})' * bool(about)} coded "
-        f"{counted(asked['documents'], 'document')} as a teacher, one at a time, on "
+        f"{counted(asked['documents'], 'document')} as a teacher, one a request, on "
         f"{' to '.join(asked['dates'])} (UTC)."
         + f" It read only the start of {asked['shortened']:,} long ones." * bool(asked["shortened"])
         + f" Replies that gave no answer: {joined(missing)}." * bool(missing)

@@ -145,6 +145,15 @@ def test_none_of_these(taught, chat_server):
     assert accuracy(answers[:90]) > 0.9
 
 
+def test_a_teacher_that_could_have_said_none_and_did_not_vouches_for_the_fit(taught):
+    def nones(answers):
+        return sum(answer.label is None for answer in answers)
+
+    assert (
+        nones(taught(allow_none=True)) < nones(isthmus.classify(TRAIN, TARGET, allow_none=True)) / 2
+    )
+
+
 def test_one_label(taught):
     gold = {text: label if label == "food" else "none of these" for text, label in GOLD.items()}
     answers = taught(gold.get, train=[x for x in TRAIN if x.label == "food"])

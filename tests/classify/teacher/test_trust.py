@@ -20,7 +20,7 @@ def trial(trust, *, size=300, spread=2.0, boast=1, checked=0, seed=0):
         np.where(draw.random((size, 1)) < trust, truth, draw.integers(4, size=(size, 1)))
     ]
     labels = np.eye(4)[truth[:checked]]
-    return Trial(boast * odds[checked:], said[checked:], labels, said[:checked], has_level=True)
+    return Trial(boast * odds[checked:], said[checked:], labels, said[:checked], levelled=4)
 
 
 def trust_in(each):
@@ -66,7 +66,7 @@ def test_corrections_of_nothing_but_errors_do_not_sink_it():
 def test_each_language_earns_its_own_and_a_stray_one_gets_the_common_trust():
     trials = {"zh": trial(0.9), "ha": trial(0, seed=1), "yo": trial(0, size=2)}
     odds, said = (np.vstack([x[k] for x in trials.values()]) for k in (0, 1))
-    found = reliabilities(trials, Trial(odds, said, NOTHING, NOTHING, has_level=True))
+    found = reliabilities(trials, Trial(odds, said, NOTHING, NOTHING, levelled=4))
     assert found["zh"].trust > 0.8 and found["ha"].trust == 0 and 0.3 < found["yo"].trust < 0.7
 
 

@@ -75,7 +75,7 @@ def test_the_plan_is_told_before_the_first_request_and_a_second_run_asks_nothing
     chat_server.answer = lambda *_: told.append(caplog.text) or {"label": "money"}
     first = ask(chat_server, "12345678", "abcdefgh", "12345678")
     assert (
-        f"2 requests, about 8 tokens of text and instructions, to tiny at {chat_server.url}"
+        f"2 requests, about 8 tokens of documents and instructions, to tiny at {chat_server.url}"
         in told[0]
     )
     assert "8 in prompts, 10 in replies" in caplog.text

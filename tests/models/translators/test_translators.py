@@ -51,6 +51,11 @@ def test_in_a_mixed_pile_each_language_is_named_and_the_wanted_one_is_left(progr
     assert translated(texts, translator=command) == ["from-es", ENGLISH, "from-zh", "Red"]
 
 
+def test_a_program_that_is_not_told_the_language_of_a_mixed_pile_is_a_warning(program, caplog):
+    translated([SPANISH, "球队昨天赢了比赛。"] * 20, translator=program(CAPITALS))
+    assert "given texts in es, zh" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("code", "message"),
     [

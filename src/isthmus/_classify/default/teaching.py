@@ -101,7 +101,7 @@ class Teaching:
         adapted = _discounted(adapted, features, unknown := _unknown(training, features))
         taught = [latest[text] for text in sorted(latest, key=shuffle_key)]
         documents, values = [x.item for x in taught], [x.value or () for x in taught]
-        questions = _Questions(training.task, has_none=() in values)
+        questions = _Questions(training.task, has_none=training.offered_none or () in values)
         places = features.places([Text(str(x.lang), x.text) for x in documents])
         langs = np.array([str(original(x).lang) for x in documents])
         odds, said = questions.odds(adapted.odds, adapted.support), questions.said(values)
@@ -113,8 +113,10 @@ class Teaching:
 
         def trial(among: Array | bool) -> Trial:
             own, checked = is_open & among, is_checked & among
+            # Its scores show how common a class is, but not a tag, nor "none of these".
             has_level = questions.are_classes and not unknown.intersection(langs[own])
-            return Trial(odds[places[own]], said[own], labels[checked], said[checked], has_level)
+            levelled = len(training.labels) * has_level
+            return Trial(odds[places[own]], said[own], labels[checked], said[checked], levelled)
 
         trials = {lang: trial(langs == lang) for lang in sorted({*langs.tolist()})}
         reliable = reliabilities(trials, trial(True))

@@ -29,6 +29,7 @@ def taught(
         name: replace(
             training,
             task=replace(training.task, taught={}),
+            offered_none=teacher.variables[name].allow_none,
             taught=[*training.taught, *(x for x in coding.labels if x.variable == name)],
         )
         for name, training in trainings.items()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import threading
 import time
@@ -19,6 +20,7 @@ from isthmus._core.wording import counted
 from isthmus._models.chat.exchanges import Exchanges, exchanges
 from isthmus._models.chat.questions import CUT_PROMPT, FAILED, Exchange, Question, Reply, read_reply
 from isthmus._models.chat.server import Server, checked_address, quoted
+from isthmus._models.environment import positive
 
 _AT_ONCE = 4  # requests: the slots of llama.cpp's server, and within a new account's rate limit
 _FAILURES = 6  # in a row, after which the fault is the server's and not a document's
@@ -40,8 +42,8 @@ class Plan(NamedTuple):
         if not self.requests:
             return f"All {self.known:,} replies of {self.model} are on disk: nothing is sent."
         return (
-            f"Sending {counted(self.requests, 'request')}, about {self.tokens:,} tokens of text "
-            f"and instructions, to {self.model} at {self.address}."
+            f"Sending {counted(self.requests, 'request')}, about {self.tokens:,} tokens of "
+            f"documents and instructions, to {self.model} at {self.address}."
         ) + f" Replies already on disk: {self.known:,}." * bool(self.known)
 
 
@@ -202,7 +204,7 @@ def _side_by_side(
     The first request goes alone, so that a bad key costs one. The threads are daemons, since an
     executor's would keep an interrupted run waiting for their replies.
     """
-    waiting = deque(requests)
+    waiting, at_once = deque(requests), math.ceil(positive("ISTHMUS_LLM_REQUESTS", _AT_ONCE))
     arrivals: SimpleQueue[tuple[bytes, Exchange] | Exception] = SimpleQueue()
 
     def work(most: int) -> None:
@@ -218,7 +220,7 @@ def _side_by_side(
 
     threading.Thread(target=work, args=[1], daemon=True).start()
     for done in range(len(requests)):
-        for _ in range(_AT_ONCE if done == 1 else 0):
+        for _ in range(min(at_once, len(waiting)) if done == 1 else 0):
             threading.Thread(target=work, args=[len(requests)], daemon=True).start()
         while True:
             try:

@@ -16,7 +16,7 @@ FAILED = "failed on the server"
 _BYTES_A_TOKEN = 4  # of UTF-8, which evens out the scripts better than characters do
 _DENSEST = 8  # characters a token, which no tokenizer averages on text without repeats
 
-_FILTERED = re.compile(r"content[_ ](filter|policy|management)|moderation", re.I)
+FILTERED = re.compile(r"content[_ ](filter|policy|management)|moderation", re.I)
 _OVERFLOW = re.compile(r"context[_ ](size|length|window)|too (long|large)|maximum context", re.I)
 _WRAPPING = re.compile(r"\A(?:\s*<think>.*?</think>)?\s*(?:```(?:json)?)?|```\s*\Z", re.S)
 
@@ -103,7 +103,7 @@ def read_reply(question: Question, exchange: Exchange) -> Reply:
     if exchange.status != 200:
         said = exchange.response
         is_long = exchange.status == 413 or _OVERFLOW.search(said)
-        problem = REFUSED if _FILTERED.search(said) else CUT_PROMPT if is_long else FAILED
+        problem = REFUSED if FILTERED.search(said) else CUT_PROMPT if is_long else FAILED
         return Reply(None, problem, exchange.time)
     body = exchange.body
     try:

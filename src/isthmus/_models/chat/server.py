@@ -15,8 +15,8 @@ from typing import Any
 import httpx
 
 from isthmus._core.errors import Error
-from isthmus._models.chat.questions import Exchange
-from isthmus._models.patience import patience
+from isthmus._models.chat.questions import FILTERED, Exchange
+from isthmus._models.environment import patience
 
 KEY = "ISTHMUS_LLM_KEY"
 
@@ -92,7 +92,7 @@ class Server:
                 continue
             self._has_answered = True
             now = datetime.now(UTC).isoformat(timespec="seconds")
-            exchange = Exchange(now, sent, response.status_code, self._without_key(response.text))
+            exchange = Exchange(now, sent, response.status_code, self._text(response))
             keep(exchange)
             self._check(exchange)
             if unsupported := _unsupported(exchange):
@@ -106,9 +106,10 @@ class Server:
             sent["max_completion_tokens"] = request["max_tokens"]
         return sent
 
-    def _without_key(self, text: str) -> str:
+    def _text(self, response: httpx.Response) -> str:
         """Servers quote a key that they refuse. A very short one may be any word of a reply."""
-        return text.replace(self._key, "[key]") if len(self._key) >= _REAL_KEY else text
+        is_secret = len(self._key) >= (_REAL_KEY if response.is_success else 1)
+        return response.text.replace(self._key, "[key]") if is_secret else response.text
 
     def _wait(self, exchange: Exchange, asked: float | None, tries: int) -> bool:
         """Wait before the next try, if there is to be one. A busy server holds up all threads."""
@@ -130,13 +131,15 @@ class Server:
             )
         is_absent = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
         if tries >= _TRIES or (is_absent and not self._has_answered):
-            cause = self._without_key(str(error) or type(error).__name__).rstrip(".")
+            cause = (str(error) or type(error).__name__).rstrip(".")
             raise Error(f"Cannot reach {self._url}: {cause}. Check that the server is running.")
 
     def _check(self, exchange: Exchange) -> None:
         status, said = exchange.status, exchange.response
         if status == 402 or (status >= 400 and _QUOTA.search(said)):
             cause, remedy = "says that the quota is spent", "Add credit, or use another server."
+        elif FILTERED.search(said):
+            return
         elif status in (401, 403) or (status == 400 and _BAD_KEY.search(said)):
             cause = "refused the key" if self._key else "wants a key"
             remedy = f"Put a valid one in {KEY}."

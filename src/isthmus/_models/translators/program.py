@@ -17,18 +17,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from isthmus._core.errors import Error
+from isthmus._core.errors import Error, log
 from isthmus._core.progress import step
 from isthmus._core.records import clean
 from isthmus._core.wording import counted
-from isthmus._models.patience import patience
+from isthmus._models.environment import patience
 from isthmus._models.translators import memory
+from isthmus._text.language import main_languages
 
 LANG = "{lang}"  # in a command, the code of the language to translate from
 
 # Characters in one run. The first is short, so that a program that hangs is soon found out.
 _FIRST_RUN, _LONGEST_RUN = 1_000, 100_000
 _START_SECONDS, _CHARACTERS_A_SECOND = 45, 100  # allowed: a neural translator on a slow laptop
+_ENOUGH = 40  # texts; among fewer, one whose language is mistaken would make a mixture
 _GROWTH = 20  # times the input; with more, a program is writing without end
 
 _SCRIPTS = (".js", ".pl", ".py", ".r", ".rb", ".sh")
@@ -71,6 +73,8 @@ class Program:
         for (words, line), key in keys.items():
             if key not in found:
                 waiting[words].append(line)
+        if len(waiting) == 1 and LANG not in self.name:
+            _warn_of_mixture([lang for _, lang in sources])
         with step("Translating", sum(map(len, waiting.values()))) as advance:
             for words, lines in waiting.items():
                 for batch in _runs(lines):
@@ -152,6 +156,14 @@ class Program:
 
     def _fault(self, cause: str, remedy: str) -> Error:
         return Error(f"The translator `{self.name}` {cause.rstrip(':. ')}. {remedy}.")
+
+
+def _warn_of_mixture(langs: Sequence[str]) -> None:
+    if len(langs) >= _ENOUGH and len(main := main_languages(langs)) > 1:
+        log.warning(
+            f"The translator is given texts in {', '.join(main)}. If it must be told which, write "
+            f"{LANG} in its command, and it is run for each."
+        )
 
 
 def _runs(lines: Sequence[str]) -> Iterator[list[str]]:

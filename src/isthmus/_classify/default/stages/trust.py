@@ -52,14 +52,15 @@ class Reliability(NamedTuple):
 
 class Trial(NamedTuple):
     """What a teacher `said` of documents with the local model's `odds`, and what it `said_too` of
-    others that have a person's `labels`. Odds of classes have a level, and those of tags do not.
+    others that have a person's `labels`. The local model knows how common the first `levelled`
+    answers are. For any others it takes the teacher's word.
     """
 
     odds: Array
     said: Array
     labels: Array
     said_too: Array
-    has_level: bool
+    levelled: int
 
     @property
     def shares(self) -> Array:
@@ -98,7 +99,7 @@ class Trial(NamedTuple):
         # By EM: a label that the teacher gives too often is what it guesses, and then says less.
         chances, guesses = softmax(sharpness * self.odds + shift), shares
         known = trust * (chances * self.said).sum(axis=-1, keepdims=True)
-        for _ in range(10 * self.has_level):
+        for _ in range(10 if self.levelled else 0):
             guessed = (1 - trust) * self.said * guesses
             counts = (guessed / (guessed.sum(axis=-1, keepdims=True) + known)).sum(axis=0)
             guesses = (counts + _USUAL_GUESSES * shares) / (counts.sum() + _USUAL_GUESSES)
@@ -106,8 +107,9 @@ class Trial(NamedTuple):
 
     def _shift(self, sharpness: float) -> Array:
         shift, wanted = np.zeros(self.odds.shape[1:]), shares_of(self.said)
-        for _ in range(0 if self.has_level else 6):
-            shift += np.log(wanted / shares_of(softmax(sharpness * self.odds + shift)))
+        for _ in range(6 if self.levelled < shift.shape[1] else 0):
+            lack = np.log(wanted / shares_of(softmax(sharpness * self.odds + shift)))
+            shift[:, self.levelled :] += lack[:, self.levelled :]
         return shift
 
 
