@@ -15,9 +15,11 @@ import numpy as np
 
 from benchmarks.tasks import NONE, Task, rows
 from isthmus import Document, Workspace
+from isthmus._jobs.topics import checks
 from isthmus._jobs.topics.label_next import most_typical
-from isthmus._jobs.topics.live import LiveTopic, Snapshot
-from isthmus._workspace.contents import suggested
+from isthmus._jobs.topics.live import LiveTopic
+from isthmus._jobs.topics.snapshot import Snapshot
+from isthmus._jobs.topics.suggest import suggested
 from isthmus._workspace.opened import OpenWorkspace
 
 POINTS = (16, 32, 64)
@@ -27,7 +29,7 @@ Strategy = Callable[[Snapshot, random.Random], list[str]]
 
 
 def offered(view: Snapshot) -> list[str]:
-    taken = {*view.contents.labels, *view.contents.sample}
+    taken = {*view.contents.labels, *view.contents.sample.drawn}
     return [id for id in view.contents.found.ids if id not in taken]
 
 
@@ -53,23 +55,23 @@ def runs(folder: Path, path: Path, seed: int) -> Iterator[tuple[str, list[float]
     documents = [Document(row["text"], id=at, lang=lang) for at, (lang, row) in enumerate(given)]
     workspace.add(documents, segmenter="none")
     workspace.set_topic("all", aspects=sorted(set(gold)))
-    with opened.store.writing() as db:  # the id seeds the sample
-        db.execute("UPDATE topics SET id = ?, sample_size = ?", (seed, len(given) // 3))
-    topic, draw = LiveTopic(opened, seed), random.Random(seed)
-    while not topic.view(1).settled:
-        pass
+    with opened.store.writing() as db:
+        db.execute("UPDATE topics SET seed = ?", (seed,))
+    checks.draw(opened, opened.id_of("all"), len(given) // 3)
+    topic, draw = LiveTopic(opened, opened.id_of("all")), random.Random(seed)
+    topic.final()
     truth = {each.id: gold[int(each.document)] for each in workspace.passages("all")}
     for name, strategy in STRATEGIES.items():
         with opened.store.writing() as db:
             db.execute("DELETE FROM labels")
         view, curve = topic.view(None), []
-        task = Task(folder.name, [], [], [truth[id] for id in view.contents.sample])
+        task = Task(folder.name, [], [], [truth[id] for id in view.contents.sample.drawn])
         while len(curve) < len(POINTS):
             for id in strategy(view, draw):
                 workspace.label("all", id, truth[id])
             view = topic.view(None)
             if len(view.contents.labels) in POINTS:
-                answers = (suggested(view.answer(id)) for id in view.contents.sample)
+                answers = (suggested(view.answer(id)) for id in view.contents.sample.drawn)
                 curve.append(task.macro_f1([next(iter(label), None) for label in answers]))
         yield name, curve
 

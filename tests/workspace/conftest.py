@@ -1,7 +1,9 @@
 import pytest
 
 from isthmus import Document, Workspace
+from isthmus._jobs.topics import changes
 from isthmus._workspace.opened import OpenWorkspace
+from tests.workspace.studies import BOOK, Study
 
 TEXTS = {
     "e1": "Rescue teams saved families from the flood with boats.",
@@ -51,3 +53,14 @@ def labels_of():
     return lambda workspace, topic="flood": {
         passage.text: passage.aspect for passage in workspace.passages(topic) if passage.by
     }
+
+
+@pytest.fixture
+def study(path):
+    """Sixty reports in first.csv, and a codebook of two aspects."""
+    study = Study(path)
+    with study.workspace.store.writing() as db:
+        db.execute("UPDATE topics SET seed = 0")
+    study.add("first.csv", range(60))
+    study.agree(changes.import_codebook(study.id, BOOK))
+    return study

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from isthmus import Classifier, Document, Error
-from isthmus._workspace.store.examples import add_examples, read_examples
+from isthmus._jobs.topics.changes import add_examples
+from isthmus._workspace.store.examples import read_examples
 
 BOOK = [
     {"label": "rescue", "description": "Saving people with boats", "parent": "people"},
@@ -15,8 +16,9 @@ BOOK = [
 
 
 def bring(opened, *documents):
-    with opened.store.writing() as db:
-        return add_examples(db, 1, documents, "known.csv")
+    return opened.apply(add_examples(opened.id_of("flood"), documents, "known.csv")).count(
+        "add", "example"
+    )
 
 
 def aspects_of(passages):
@@ -31,13 +33,12 @@ def test_a_codebook_alone_gives_suggestions_with_their_parents(flood):
     assert (found["z1"], found["z2"]) == (("rescue", "people"), ("losses", None))
 
 
-def test_a_second_codebook_changes_descriptions_and_keeps_labels(labelled, labels_of, caplog):
+def test_a_second_codebook_changes_descriptions_and_keeps_labels(labelled, labels_of):
     before = labels_of(labelled)
     labelled.set_topic("flood", codebook=BOOK)
     topic = labelled.set_topic("flood", codebook={"Rescue": "Boats"})
     assert (topic.descriptions["rescue"], topic.parents) == ("Boats", {})
     assert labels_of(labelled) == before
-    assert "codebook lacks: 'losses'" in caplog.text
 
 
 def test_an_aspect_cannot_be_a_parent_too(labelled):
@@ -56,7 +57,7 @@ def test_examples_teach_but_are_no_passages(flood, opened):
     assert (bring(opened, *known), bring(opened, *known)) == (2, 0)
     found = aspects_of(flood.suggest("flood"))
     assert (len(found), found["z1"], found["z2"]) == (6, "rescue", "losses")
-    with pytest.raises(Error, match="with 1 example would delete"):
+    with pytest.raises(Error, match="would delete 1 example"):
         flood.delete_aspect("flood", "rescue")
     flood.rename_aspect("flood", "rescue", "losses", merge=True)
     with opened.store.reading() as db:
@@ -71,7 +72,7 @@ def test_a_semicolon_parts_tags_if_they_occur_apart_too(flood, opened, other, as
 
 def test_an_example_must_be_a_persons_and_in_the_codebook(flood, opened):
     flood.set_topic("flood", codebook=BOOK)
-    with pytest.raises(Error, match="row 7 has the label 'resque', which the codebook lacks"):
+    with pytest.raises(Error, match="row 7: there is no label 'resque'; the nearest is 'rescue'"):
         bring(opened, Document("Boats.", id="row 7", label="resque"))
     with pytest.raises(Error, match="a person's label"):
         bring(opened, Document("Boats.", label="rescue", by="model"))

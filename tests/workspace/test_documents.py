@@ -15,7 +15,7 @@ def test_adding_twice_changes_nothing(empty, path, caplog):
     before = path.read_bytes()
     assert empty.add(documents) == 0
     assert path.read_bytes() == before
-    assert not caplog.messages
+    assert not [each for each in caplog.records if each.levelname == "WARNING"]
 
 
 def test_two_files_that_number_their_rows_alike_both_stay(empty, caplog):
@@ -57,13 +57,13 @@ def test_replacing_moves_labels_with_their_text(labelled, labels_of):
     assert found(labelled, "families") == [("e1", f"Update. {RESCUE}")]
 
 
-def test_replacing_spares_a_document_whose_labelled_text_changed(labelled, labels_of, caplog):
+def test_replacing_spares_a_document_whose_labelled_text_changed(labelled, labels_of):
     before = labels_of(labelled)
     new = [Document("Helicopters came.", id="e1"), Document("The team lost.", id="e5")]
     labelled.add(new, source="news", replace=True)
     assert labels_of(labelled) == before
     assert not found(labelled, "football")
-    assert "Kept the earlier text of 1 id ('e1')" in caplog.text
+    assert [each.text for each in labelled.passages("flood") if not each.counted] == [RESCUE]
 
 
 def test_removing_a_labelled_document_needs_force(labelled, labels_of):

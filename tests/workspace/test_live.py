@@ -9,15 +9,12 @@ from isthmus._core import progress
 from isthmus._core.errors import log
 from isthmus._jobs.topics import live
 from isthmus._jobs.topics.background import Latest, Step
-from isthmus._workspace.store import labels, topics
-from isthmus._workspace.store.aspects import aspect_number
-from isthmus._workspace.store.passages import anchor_of
+from isthmus._jobs.topics.sheets import Coding, assignments
 
 
 @pytest.fixture
 def topic(flood, opened):
-    with opened.store.reading() as db:
-        return live.LiveTopic(opened, topics.topic_ids(db)["flood"])
+    return live.LiveTopic(opened, opened.id_of("flood"))
 
 
 def shown(view):
@@ -28,21 +25,10 @@ def documents(view, ids):
     return [passage.document for passage in view.passages(ids)]
 
 
-def draw(opened, size):
-    with opened.store.writing() as db:
-        topics.set_sample_size(db, 1, size)
-
-
-def check(opened, passage, aspect):
-    with opened.store.writing() as db:
-        given = [aspect_number(db, 1, aspect)]
-        labels.replace_label(db, 1, anchor_of(db, passage), given, [[]], blind=True)
-
-
 def test_kept_work_changes_no_answer(labelled, topic, opened):
     def both():
         now = topic.final()
-        return opened.assignments(now.contents, now.model.answers), labelled.suggest("flood")
+        return assignments(opened, Coding(now.contents, now.model)), labelled.suggest("flood")
 
     for row in ({"id": "e3", "label": "army"}, {"id": "e5", "label": "none of these"}):
         assert operator.eq(*both())
@@ -100,41 +86,6 @@ def test_the_nearest_labelled_passage_is_on_the_same_subject(flood, topic):
     ids = {passage.document: passage.id for passage in view.contents.passages}
     nearest = view.nearest_labelled([ids["6"], ids["7"]])
     assert [passage.document for passage in nearest.values()] == ["0", "1"]
-
-
-def test_the_sample_is_hidden_from_the_person_and_its_labels_from_the_model(
-    labelled, topic, opened
-):
-    draw(opened, 2)
-    before = topic.final()
-    first, second = sample = before.contents.sample
-    assert [before.shown(id) for id in sample] == [((), None)] * 2
-    assert (
-        len({*sample, *before.contents.labels, *before.queue(9)})
-        == 2 + 2 + len(before.queue(9))
-        == 6
-    )
-
-    check(opened, second, "none of these")
-    assert topic.final().contents.checked == []
-    check(opened, first, "none of these")
-    after = topic.final()
-    assert after.contents.checked == sample
-    assert [after.answer(id) for id in sample] == [before.answer(id) for id in sample]
-    assert {each.aspect for each in labelled.suggest("flood") if each.by == "model"} <= {
-        "rescue",
-        "losses",
-    }
-
-
-def test_new_documents_get_their_fair_place_in_the_sample(flood, opened):
-    draw(opened, 5)
-    flood.add([Document(f"Flood report {n}.", id=f"new{n}", lang="en") for n in range(600)])
-    contents = opened.named("flood")
-    assert len(contents.sample) == 5
-    assert any(
-        contents.found.passages[contents.found.places[id]].source is None for id in contents.sample
-    )
 
 
 def test_of_the_work_asked_for_meanwhile_only_the_last_is_run():

@@ -68,14 +68,14 @@ def test_two_columns_of_one_sheet_are_two_sources(add, sources):
 @pytest.mark.parametrize("texts", [LONG, ["Yes", "No", "Yes", "Yes", "No"]], ids=["long", "short"])
 def test_a_renamed_copy_is_passed_over_with_a_note(add, sources, texts):
     add("a.csv", quoted(texts))
-    assert "Passed over 5 documents already in a.csv" in add(shutil.copy("a.csv", "copy.csv"))
-    assert sources() == {"a.csv": 5}
+    assert "Kept 5 documents already in a.csv" in add(shutil.copy("a.csv", "copy.csv"))
+    assert sources() == {"a.csv": 5, "copy.csv": 5}
 
 
 def test_a_grown_copy_adds_only_its_new_rows(add, sources):
     add("a.csv", quoted(LONG[:3]))
-    add("b.csv", quoted(LONG[::-1]))
-    assert sources() == {"a.csv": 3, "b.csv": 2}
+    assert "Added 2 new" in add("b.csv", quoted(LONG[::-1]))
+    assert sources() == {"a.csv": 3, "b.csv": 5}
 
 
 def test_the_same_short_answers_in_another_survey_all_count(add, sources):
@@ -105,9 +105,13 @@ def test_what_has_no_text_is_named(add):
     assert "no text in gaps.csv: '2'" in add("gaps.csv", ["id,text", "1,Fine", "2,"])
 
 
-def test_a_full_topic_says_that_it_leaves_new_documents_out(add, flood):
-    flood.set_topic("flood", top=4)
-    assert "The topic 'flood' is full" in add("more.csv", ["text", "The flood is over."])
+@pytest.mark.parametrize("name", ["a.csv", "renamed.csv"])
+def test_an_edited_file_is_never_counted_twice(add, sources, name):
+    add("a.csv", quoted(LONG))
+    assert "--replace" in add(name, quoted([f"{LONG[0]} And more.", *LONG[1:]]))
+    assert sources() == {"a.csv": 5}
+    assert "Changed 1 document" in add(name, None, "--replace", "--source", "a.csv")
+    assert sources() == {"a.csv": 5}
 
 
 def test_columns_come_back_as_they_were_given(empty):
@@ -142,13 +146,11 @@ def test_a_passage_carries_the_title_but_only_its_own_part_of_the_text(add, cli,
     assert "No row has a label" in cli("aspects", "label", path, "all", "--from", "out.csv").stderr
 
 
-def test_changed_columns_wait_for_replace(add, cli, path):
+def test_changed_columns_are_taken(add, cli, path):
     def stars():
         cli("aspects", "topic", path, "all", "--aspect", "a")
         return json.loads(cli("aspects", "export", path, "all").stdout)["stars"]
 
     add("a.csv", ["text,stars", "Fine,3"])
-    assert "Kept the earlier columns" in add("a.csv", ["text,stars", "Fine,4"])
-    assert stars() == "3"
-    add("a.csv", None, "--replace")
+    add("a.csv", ["text,stars", "Fine,4"])
     assert stars() == "4"

@@ -56,6 +56,6 @@ def test_documents_with_one_id_are_told_apart_by_source_or_text(flood, labels_of
     assert labels_of(flood) == {"Another flood.": "losses", "farms": "losses"}
 
 
-def test_an_import_that_changes_labels_says_so(labelled, caplog):
-    labelled.import_labels("flood", [GOOD, {"document": "e1", "aspect": "boats"}])
-    assert "Changed the aspect of 1 earlier label." in caplog.text
+def test_a_misspelt_aspect_makes_no_new_one(labelled):
+    with pytest.raises(Error, match="nearest is 'rescue'"):
+        labelled.import_labels("flood", [{"document": "e3", "aspect": "resque"}])

@@ -9,6 +9,7 @@ import pytest
 from isthmus import Document, Error, Workspace
 from isthmus._workspace.opened import OpenWorkspace
 from isthmus._workspace.store import migrations
+from isthmus._workspace.store.database import Store
 
 STORED = Path(__file__).parent.parent / "stored" / "workspace-1.isthmus"
 STORED_LABELS = {"Boats rescued families from the flood.": "rescue", "洪水造成损失。": "losses"}
@@ -48,16 +49,16 @@ def test_a_file_of_version_1_gains_columns_and_never_uses_a_number_twice(path, l
 
 def test_a_file_of_version_2_opens_with_all_that_it_held(path):
     opened = OpenWorkspace(shutil.copy(STORED.with_name("workspace-2.isthmus"), path))
-    contents = opened.named("flood")
+    contents = opened.contents(opened.id_of("flood"))
     topic = contents.topic
     assert (topic.multi_label, topic.parents) == (True, {"rescue": "people"})
     assert topic.descriptions == {"rescue": "Saving people", "people": "What happened to them"}
     assert contents.labels == {"1:0-38": ("rescue", "losses"), "2:0-7": ("losses",)}
-    assert (list(contents.taught), contents.unchecked) == (["1:0-38"], ["3:0-23"])
+    assert (list(contents.taught), contents.sample.due) == (["1:0-38"], ["3:0-23"])
     assert [(x.text, x.labels) for x in opened.examples(contents)] == [
         ("Insurers paid.", ("losses",))
     ]
-    assert opened.assignments(contents)[0].fields == {
+    assert opened.columns(contents.passages)[0] == {
         "text": "Boats rescued families from the flood.",
         "outlet": "B",
         "date": date(2024, 3, 1),
@@ -69,7 +70,7 @@ def test_released_migrations_still_give_the_schema_of_the_stored_file(
     tmp_path, monkeypatch, version
 ):
     monkeypatch.setattr(migrations, "STEPS", migrations.STEPS[:version])
-    Workspace(tmp_path / "new")
+    Store(tmp_path / "new")
     stored = shutil.copy(STORED.with_name(f"workspace-{version}.isthmus"), tmp_path)
     schema = "SELECT sql FROM sqlite_master ORDER BY name"
     assert sql(tmp_path / "new", schema) == sql(stored, schema)
@@ -112,6 +113,14 @@ def test_some_other_file_is_refused_and_left_alone(path, content):
     with pytest.raises(Error, match="not an Isthmus workspace"):
         Workspace(path)
     assert path.read_bytes() == content
+
+
+def test_a_workspace_that_was_cut_to_nothing_is_not_made_anew(empty, path):
+    path.write_bytes(b"")
+    for use in (lambda: Workspace(path), empty.topics):
+        with pytest.raises(Error, match=r"0 bytes.*Restore a copy"):
+            use()
+    assert path.read_bytes() == b""
 
 
 def test_another_programs_database_is_refused_and_left_alone(path):

@@ -1,7 +1,7 @@
 import pytest
 
 from isthmus import Classifier, Document, Error, Prediction
-from isthmus._workspace.contents import suggested
+from isthmus._jobs.topics.suggest import suggested
 
 
 def test_labels_in_one_language_sort_the_passages_of_both(labelled):

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from isthmus import Error
+from isthmus import Document, Error
 
 
 def result_set(workspace, topic="flood"):
@@ -20,7 +22,18 @@ def test_a_language_may_have_its_own_query(flood):
 def test_with_no_query_a_topic_takes_the_first_passages_of_each_language(flood, caplog):
     flood.set_topic("all", top=2)
     assert result_set(flood, "all") == ["e1", "e2", "z1", "z2"]
-    assert "is full: it keeps 2 passages in en, and leaves out the rest" in caplog.text
+    assert "keeps only the first 2 passages in en, and leaves out the rest" in caplog.text
+
+
+def test_a_topic_counts_all_that_match_and_a_sheet_names_any_cut(empty, cli, path):
+    empty.add([Document(f"Flood {n}", lang="en") for n in range(1_005)], segmenter="none")
+    assert (empty.set_topic("t", query="flood").top, len(empty.passages("t"))) == (None, 1_005)
+    empty.set_topic("t", top=1)
+    assert (
+        "only the best 1 passage in en"
+        in json.loads(cli("aspects", "export", path, "t").stdout)["cut"]
+    )
+    assert empty.set_topic("t", top=0).top is None
 
 
 def test_a_change_leaves_the_rest_of_a_topic_as_it_was(labelled):

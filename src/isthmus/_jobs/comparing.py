@@ -145,6 +145,7 @@ def _compared(
     is_closed = kind != "one" and bool(scored or book.labels)
     votes = spelled_votes(votes, kind, known, is_closed=is_closed)
     found = verdicts(votes, tags=kind == "tags")
+    said_none = any(verdict.value == () for verdict in found.values())
     found = {number: x for number, x in found.items() if asked_of(x.row) != set()}
     said = {label for verdict in found.values() for label in verdict.value or ()}
     named = sorted(known | said)
@@ -154,7 +155,7 @@ def _compared(
     ]
     for number, verdict in found.items():
         truths[number] = truths[number] if verdict.value is None else verdict.value
-    has_null = kind == "one" or (kind == "classes" and (() in given or () in truths))
+    has_null = kind == "one" or (kind == "classes" and (() in given or said_none))
     labels: list[str | None] = [*named, *[None] * has_null]
     if not labels:
         raise Error("No prediction has a tag or a score. Name the output of classify or predict.")

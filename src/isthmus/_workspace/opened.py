@@ -2,31 +2,45 @@
 
 import os
 import threading
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from sqlite3 import Connection
+from typing import NamedTuple
 
 from isthmus._core.atomic import StrPath
-from isthmus._core.errors import log
-from isthmus._core.records import Document, Prediction
+from isthmus._core.errors import Error
+from isthmus._core.records import Document
+from isthmus._core.wording import counted, joined
 from isthmus._models.encoders import lookup
 from isthmus._workspace.contents import Contents, ResultSet, read_contents
-from isthmus._workspace.records import Assignment, Hit, Passage
+from isthmus._workspace.ledger import Change, Ledger, Operation
+from isthmus._workspace.records import Hit, Outdated, Passage
 from isthmus._workspace.search.queries import checked_query, checked_top
 from isthmus._workspace.search.retrieval import Retriever
-from isthmus._workspace.store import topics
+from isthmus._workspace.store import documents, history, topics
 from isthmus._workspace.store.columns import columns_of
 from isthmus._workspace.store.database import Store
 from isthmus._workspace.store.examples import read_examples
-from isthmus._workspace.store.passages import sizes
-from isthmus._workspace.store.sources import Origin
-
-if TYPE_CHECKING:
-    from isthmus._workspace.store.documents import Cut
+from isthmus._workspace.store.format_2 import fix_samples
+from isthmus._workspace.store.labels import read_coders
+from isthmus._workspace.store.passages import Size, sizes
+from isthmus._workspace.store.sources import Source, read_sources
 
 _RESULT_SETS = 4  # kept in memory, so that a label costs no new search
 
 
+class Overview(NamedTuple):
+    """Each of `topics` has a "name", an "id", and the ids of its "variables"."""
+
+    languages: dict[str, Size]
+    topics: Sequence[Mapping[str, object]]
+    sources: list[Source]
+    coders: list[str]
+
+
 class OpenWorkspace:
+    """An `id` is that of a topic's variable."""
+
     def __init__(
         self,
         path: StrPath,
@@ -39,99 +53,128 @@ class OpenWorkspace:
         self.retriever = Retriever(self.store, self.lexicon, self.encoder)
         self._found: dict[object, ResultSet] = {}
         self._lock = threading.Lock()
+        fix_samples(self.store, lambda topic, seed: ResultSet(self.retriever, topic, seed).shuffled)
 
-    def add(
-        self,
-        documents: Sequence[Document],
-        segmenter: str,
-        source: str | None,
-        origin: Origin | None = None,
-        *,
-        replace: bool = False,
-        prune: bool = False,
-    ) -> int:
-        from isthmus._workspace.store.documents import add_documents
+    def overview(self) -> Overview:
+        with self.store.reading() as db:
+            named = [
+                {"name": name, "id": ids[0], "variables": ids}
+                for name, ids in topics.topic_ids(db).items()
+            ]
+            return Overview(sizes(db), named, read_sources(db), read_coders(db))
 
-        cut = self._cutter(segmenter)
-        added = add_documents(
-            self.store, documents, cut, source, origin, replace=replace, prune=prune
-        )
+    def preview(self, operation: Operation) -> Change:
+        """What `apply` would do."""
+        return self._try(operation)[0]
+
+    def apply(
+        self, operation: Operation, agreed: str | None = None, *, force: bool = False
+    ) -> Change:
+        """Store all of it or nothing, so that it can be undone.
+
+        `agreed` is the token of its preview. Without one it replaces no source unasked, and loses
+        labels only with `force`.
+        """
+        cuts = {}
+        if operation.segmenter:  # this takes long, and others wait while the workspace is written
+            cut = documents.cutter(operation.segmenter, self.retriever.vectors)
+            change, uncut = self._try(operation)
+            _check_consent(change, agreed, force)
+            cuts = documents.cut_all(uncut, cut)
+        ledger = Ledger(operation.description)
+        with self.store.writing() as db, history.recording(db, ledger):
+            operation.run(db, ledger)
+            _check_consent(change := ledger.change(), agreed, force)
+            for number, text in documents.read_texts(db, ledger.uncut).items():
+                documents.insert_passages(db, number, cuts.get(text) or next(iter(cut([text]))))
+        if change.new_documents or change.count("remove", "document"):
+            self.retriever.refresh()
+        return change
+
+    def last_change(self) -> tuple[int, str] | None:
+        with self.store.reading() as db:
+            return history.last_change(db)
+
+    def undo(self, number: int) -> None:
+        with self.store.rewriting() as db:
+            history.undo(db, number)
         self.retriever.refresh()
-        if added:
-            self._warn_of_full_topics()
-        return added
 
-    def remove(self, ids: Sequence[str], source: str | None, allowed: float) -> int:
-        from isthmus._workspace.store.documents import remove_documents
-
+    def forget(self) -> None:
+        """Erase the history, and with it all text that was removed."""
         with self.store.writing() as db:
-            removed = remove_documents(db, ids, source, allowed)
-        self.retriever.refresh()
-        return removed
+            history.forget(db)
+
+    @contextmanager
+    def editing(self, id: int) -> Iterator[tuple[Connection, int]]:
+        """A transaction, and the variable's number in it."""
+        with self.store.writing() as db:
+            yield db, topics.variable_with_id(db, id)
 
     def recut(self, segmenter: str) -> None:
-        from isthmus._workspace.store.documents import recut_documents
-
-        recut_documents(self.store, self._cutter(segmenter))
+        documents.recut_documents(self.store, documents.cutter(segmenter, self.retriever.vectors))
         self.retriever.refresh()
 
     def search(self, query: str, lang: str | None, top: int, rerank: bool = False) -> list[Hit]:
         return self.retriever.search(checked_query(query), lang, checked_top(top), rerank)
 
-    def contents(self, id: int) -> Contents:
+    def id_of(self, topic: str, variable: str | None = None, *, or_first: bool = False) -> int:
+        """Where the topic has several variables, one must be named, unless the first will do."""
+        find = topics.variable_named if or_first else topics.meant_variable
         with self.store.reading() as db:
-            topic = topics.read_topic(db, topics.topic_with_id(db, id))
-        key = (id, self.retriever.refresh(), topic.query, *topic.queries.items(), topic.top)
-        with self._lock:
-            found = self._found.pop(key, None) or ResultSet(self.retriever, topic, id)
-            self._found = dict([*self._found.items(), (key, found)][-_RESULT_SETS:])
-        return read_contents(self.store, id, found)
+            return topics.read_variable(db, find(db, topic, variable)).id
 
-    def named(self, name: str) -> Contents:
-        """The contents of the topic of this name, with a warning if it is full."""
+    def result_set(self, id: int) -> ResultSet:
         with self.store.reading() as db:
-            id, _ = topics.read_sampling(db, topics.topic_number(db, name))
-        contents = self.contents(id)
-        _warn_if_full(contents.topic.name, contents.topic.top, contents.found.full)
-        return contents
+            topic, seed = topics.read_search(db, topics.variable_with_id(db, id))
+        key = (seed, self.retriever.refresh(), topic.query, *topic.queries.items(), topic.top)
+        with self._lock:
+            found = self._found.pop(key, None) or ResultSet(self.retriever, topic, seed)
+            self._found = dict([*self._found.items(), (key, found)][-_RESULT_SETS:])
+        return found
+
+    def contents(self, id: int) -> Contents:
+        found = self.result_set(id)
+        with self.store.reading() as db:
+            return read_contents(db, id, found)
 
     def examples(self, contents: Contents) -> list[Document]:
         with self.store.reading() as db:
             return read_examples(db, contents.number)
 
-    def assignments(
-        self, contents: Contents, answers: Iterable[Prediction] = ()
-    ) -> list[Assignment]:
-        """The topic's passages with their columns and labels, or else their answers."""
-        by_id = {answer.id: answer for answer in answers}
-        return [
-            contents.assignment(passage, by_id.get(passage.id), columns)
-            for passage, columns in zip(
-                contents.passages, self.columns(contents.passages), strict=True
-            )
-        ]
-
     def columns(self, passages: Iterable[Passage]) -> list[dict[str, object]]:
         with self.store.reading() as db:
             return columns_of(db, passages)
 
-    def _cutter(self, segmenter: str) -> "Cut":
-        from isthmus._workspace.store.documents import cutter
-
-        return cutter(segmenter, self.retriever.vectors)
-
-    def _warn_of_full_topics(self) -> None:
-        with self.store.reading() as db:
-            saved = topics.read_topics(db)
-            largest = max((size.passages for size in sizes(db).values()), default=0) if saved else 0
-        for topic in saved:
-            if largest > topic.top:
-                _warn_if_full(topic.name, topic.top, ResultSet(self.retriever, topic, 0).full)
+    def _try(self, operation: Operation) -> tuple[Change, list[tuple[str, str]]]:
+        """Run it and roll it back. Also gives the texts that it would have to cut."""
+        ledger = Ledger(operation.description)
+        with self.store.writing() as db:
+            operation.run(db, ledger)
+            uncut = list(documents.read_texts(db, ledger.uncut).values())
+            db.rollback()
+        return ledger.change(), uncut
 
 
-def _warn_if_full(name: str, top: int, languages: Sequence[str]) -> None:
-    if languages:
-        log.warning(
-            f"The topic {name!r} is full: it keeps {top:,} passages in {' and '.join(languages)}, "
-            "and leaves out the rest. Raise its --top for more."
+def _check_consent(change: Change, agreed: str | None, force: bool) -> None:
+    if agreed is not None:
+        if agreed != change.token:
+            raise Outdated(
+                "The workspace has changed since you were shown what this would do, so nothing was "
+                "changed. Try again."
+            )
+    elif change.lost and not force:
+        lost = [x for x in change.effects if x.verb == "remove" and x.noun in ("label", "example")]
+        what = joined(counted(each.count, each.noun) for each in lost)
+        raise Error(
+            f"“{change.description}” would delete {what}, so nothing was changed. To delete "
+            "labels too, add --force (force=True in Python)."
+        )
+    elif change.replaces:
+        name, source = next(iter(change.replaces.items()))
+        where = "" if name == source else f"--source {source} "
+        raise Error(
+            f"{name} is an edited version of the source {source}, and its changed documents would "
+            f"count twice, so nothing was added. To update that source, add {where}--replace "
+            "(replace=True in Python). To keep both, give this one a new name with --source."
         )

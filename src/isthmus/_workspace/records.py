@@ -1,5 +1,6 @@
 """What a workspace answers with."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -7,6 +8,8 @@ from typing import Any, Literal
 from isthmus._core.errors import Error
 
 Span = tuple[int, int]
+# The aspects of some characters: one, or any number with tags. None at all is "cannot tell".
+Value = tuple[str, ...]
 
 
 class Outdated(Error):
@@ -42,9 +45,11 @@ class Hit(Passage):
 class Assignment(Passage):
     """A passage of a topic, its aspect, and `by` whom that was chosen.
 
-    Only a model's choice has a `confidence` and `scores`. Where the model has no answer, `aspect`
-    is None and `reason` says why. In a multi-label topic, `labels` holds all of its aspects, and
-    `aspect` the strongest. `parent` is that of `aspect`, and `fields` has its document's columns.
+    Only a model's choice has a `confidence`. With no answer, `aspect` is None and `reason`
+    says why. In a multi-label topic, `labels` holds all of its aspects, and `aspect` the strongest.
+    `parent` is that of `aspect`, and `fields` has its document's columns. A `blind` label never
+    teaches, so the model's own `answer` and `scores` stand beside it. A label on text that was
+    replaced, or that the search does not find, is not `counted` in the topic's shares.
     """
 
     aspect: str | None = None
@@ -55,6 +60,9 @@ class Assignment(Passage):
     labels: tuple[str, ...] | None = None
     parent: str | None = None
     fields: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    blind: bool = False
+    answer: tuple[str, ...] | None = None
+    counted: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,20 +70,22 @@ class Topic:
     """A saved search and its aspects.
 
     `queries` maps a language to the query that stands in for `query` there. The result set is
-    the `top` best passages of each language, or the first `top` if there is no query. `aspects`
-    maps each aspect, with "none of these" last, to its number of labels in each language.
-    `descriptions` and `parents` are the codebook's. With `multi_label`, a passage may have several
-    aspects.
+    all that they find, or all passages if there is no query. A `top` keeps only so many of each
+    language. `aspects` maps each aspect, with "none of these" last, to its number of labels in each
+    language. `descriptions` and `parents` are the codebook's. With `multi_label`, a passage may
+    have several aspects. Where the topic has named `variables`, all that is of one `variable`.
     """
 
     name: str
     query: str
     queries: Mapping[str, str]
-    top: int
+    top: int | None
     aspects: Mapping[str, Mapping[str, int]]
     descriptions: Mapping[str, str] = field(default_factory=dict)
     parents: Mapping[str, str] = field(default_factory=dict)
     multi_label: bool = False
+    variable: str = ""
+    variables: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +95,11 @@ class Agreement:
     passages: int
     agreed: int
     kappa: float | None
+
+
+def revision_of(*values: object) -> str:
+    """A short name for what a page was shown, by which a later change to it is noticed."""
+    return hashlib.blake2b(ascii(values).encode(), digest_size=8).hexdigest()
 
 
 def passage_row(passage: Passage) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import click
 
-from isthmus._cli.aspects.documents import add, recut, remove
+from isthmus._cli.aspects.documents import add, recut, remove, undo
 from isthmus._cli.aspects.labels import compare, label, topic
 from isthmus._cli.aspects.search import search
 from isthmus._cli.aspects.serve import serve
@@ -16,7 +16,7 @@ class _InOrderOfUse(click.Group):
 
 @click.group(
     cls=_InOrderOfUse,
-    commands=[add, search, topic, label, suggest, export, serve, compare, recut, remove],
+    commands=[add, search, topic, label, suggest, export, serve, compare, recut, remove, undo],
     short_help="Sort a topic's passages into aspects, from a few examples.",
 )
 def aspects() -> None:

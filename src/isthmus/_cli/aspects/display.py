@@ -34,7 +34,9 @@ def show_topics(topics: Iterable[Topic]) -> None:
 
 
 def show_topic(topic: Topic) -> None:
-    about = f"{topic.name}: {_queries(topic)}, up to {topic.top:,} passages a language"
+    about = f"{topic.name}: {_queries(topic)}"
+    about += f", up to {topic.top:,} passages a language" if topic.top else ""
+    about += f", variable {topic.variable}" if topic.variable else ""
     about += ", any number of aspects a passage" * topic.multi_label
     stdout.print(printable(about), end="\n\n")
     languages = sorted({lang for counts in topic.aspects.values() for lang in counts})

@@ -42,8 +42,11 @@ def add(
     """
     from isthmus._core.wording import counted
     from isthmus._formats import Reader, Tally, find_files
+    from isthmus._jobs.topics.changes import add_documents
+    from isthmus._jobs.topics.workspace import applied
     from isthmus._workspace.inputs import origin_of, read_input
     from isthmus._workspace.opened import OpenWorkspace
+    from isthmus._workspace.store.documents import Input
 
     if Path(path).exists():
         OpenWorkspace(path)  # some other file is refused at once, but bad input creates nothing
@@ -53,11 +56,18 @@ def add(
             find_files([name]), reader, tally
         )
     tally.check()
-    workspace, added = OpenWorkspace(path, encoder=encoder), 0
+    workspace = OpenWorkspace(path, encoder=encoder)
     tally.report()
-    for name, new in given.items():
-        origin = None if source else origin_of(name, new, reader, path)
-        added += workspace.add(new, segmenter, name if source else None, origin, replace=replace)
+    batch = [
+        Input(
+            new,
+            origin_of(clean(os.path.normpath(inputs[0])) if source else name, new, reader, path),
+            source=name if source else None,
+            update=replace,
+        )
+        for name, new in given.items()
+    ]
+    added = applied(workspace, add_documents(workspace, batch, segmenter)).new_documents
     if any(document.label for new in given.values() for document in new):
         log.info(f"To use INPUT's labels, run: isthmus aspects label {path} TOPIC --from INPUT")
     if tally.read > len(inputs) and not reading["format"] and inputs[0].lower().endswith(".txt"):
@@ -83,8 +93,12 @@ def recut(path: str, segmenter: str, encoder: str | None) -> None:
 @click.option("--force", is_flag=True, help="Remove documents that have labels, and the labels.")
 def remove(path: str, ids: tuple[str, ...], source: str | None, force: bool) -> None:
     """Remove the documents with these ids."""
-    from isthmus._core.wording import counted
+    existing(path).remove(ids, source=source and os.path.normpath(source), force=force)
+    log.info(contents(path))
 
-    workspace = existing(path)
-    removed = workspace.remove(ids, source=source and os.path.normpath(source), force=force)
-    log.info(f"Removed {counted(removed, 'document')}. {contents(path)}")
+
+@click.command(short_help="Take back the last import or change.")
+@workspace_argument
+def undo(path: str) -> None:
+    """Take back the last import, replacement or change to a topic. The last ten are kept."""
+    log.info(f"Undone: {existing(path).undo()}. {contents(path)}")

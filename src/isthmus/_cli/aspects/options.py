@@ -24,6 +24,9 @@ segmenter_option = click.option(
 )
 
 
+variable_option = click.option("--variable", metavar="NAME", help="One of the topic's variables.")
+
+
 def bridge_options(command: Command) -> Command:
     """Add `lexicon` and `encoder`, the keywords of `Workspace`."""
     return lexicon_option(encoder_option(command))

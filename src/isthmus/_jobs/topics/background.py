@@ -47,7 +47,8 @@ class Steps:
             del self._open[id(step)]
 
     def outermost(self) -> Step | None:
-        return next(iter(self._open.copy().values()), None)
+        """The first that has a total, if any has."""
+        return min(self._open.copy().values(), key=lambda step: not step.total, default=None)
 
 
 @contextmanager

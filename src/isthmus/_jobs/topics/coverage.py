@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from isthmus._core.labels import NONE
 from isthmus._text.language import main_languages
-from isthmus._workspace.store.labels import Label
+from isthmus._workspace.records import Value
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Share:
 
 
 def coverage(
-    passages: Iterable[tuple[str, Label, str | None]], aspects: Iterable[str]
+    passages: Iterable[tuple[str, Value, str | None]], aspects: Iterable[str]
 ) -> dict[str, dict[str, Share]]:
     """By aspect, then by language. A passage is its language, its aspects, and who chose them."""
     kinds = Counter(passages)

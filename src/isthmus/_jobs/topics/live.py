@@ -1,18 +1,17 @@
 """A topic whose suggestions follow its labels, without ever making a label wait."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 
 from isthmus._classify.cache import Cache
 from isthmus._classify.choices import Settings
 from isthmus._classify.default.fitting import coordinates
 from isthmus._core.arrays import Array
 from isthmus._core.errors import Error
-from isthmus._core.labels import NONE
-from isthmus._core.records import Document, Prediction
-from isthmus._jobs.topics.background import Latest, Outcome, Step
-from isthmus._jobs.topics.label_next import most_typical, nearest
+from isthmus._core.records import Document
+from isthmus._jobs.topics.background import Latest, Outcome
+from isthmus._jobs.topics.snapshot import Snapshot
 from isthmus._jobs.topics.suggest import (
     MOST_PASSAGES,
     Model,
@@ -21,16 +20,11 @@ from isthmus._jobs.topics.suggest import (
     fit_topic,
     for_topics,
 )
-from isthmus._metrics.doubt import most_useful
 from isthmus._models.encoders import lookup
-from isthmus._workspace.contents import Contents, ResultSet, suggested
+from isthmus._workspace.contents import Contents, ResultSet
 from isthmus._workspace.opened import OpenWorkspace
-from isthmus._workspace.records import Passage
-from isthmus._workspace.store.labels import Label
 
-# Until each aspect has been seen, the model's doubt cannot point to those that it lacks. After so
-# many labels, an aspect with none is taken to be rare.
-_SEARCHING_LABELS = 30
+_OPEN = 12  # variables that keep their encodings and model
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,113 +34,6 @@ class _Read:
     settings: Settings
     cache: Cache
     rows: Array
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """The labels as they are, and the latest suggestions.
-
-    Those are `fresh` if they follow from these labels, and `settled` if encoding will not improve
-    them either. `rows` say how alike the passages of the result set are, once they have been read.
-    """
-
-    contents: Contents
-    rows: Array | None
-    model: Model | None
-    fresh: bool
-    settled: bool
-    step: Step | None
-    problem: str | None
-    notes: Sequence[str]
-
-    def fitted(self) -> Model:
-        if self.model is None:
-            raise Error(
-                self.problem
-                or "There is no model yet. Bring a codebook, or label passages of two aspects."
-            )
-        return self.model
-
-    def answer(self, id: str) -> Prediction | None:
-        at = self.contents.found.places.get(id)
-        return self.model.answers[at] if self.model and at is not None else None
-
-    def shown(self, id: str) -> tuple[Label, str | None]:
-        """A passage's aspects and who chose them. The random sample gets no suggestion."""
-        if label := self.contents.labels.get(id):
-            return label, "person"
-        label = () if id in self._blind else suggested(self.answer(id))
-        if label and self._current(label):
-            return label, "model"
-        return (), None
-
-    def passages(self, ids: Iterable[str]) -> list[Passage]:
-        """Those that are still in the topic."""
-        found, outside = self.contents.found, {each.id: each for each in self.contents.outside}
-        return [
-            outside.get(id) or found.passages[found.places[id]]
-            for id in ids
-            if id in outside or id in found.places
-        ]
-
-    def choices(self) -> Iterator[tuple[str, Label, str | None]]:
-        """Each passage's language, aspects and who chose them."""
-        return ((passage.lang, *self.shown(passage.id)) for passage in self.contents.passages)
-
-    def listing(self, aspect: str | None, by: str | None) -> dict[str, list[str]]:
-        """Ids by language: the best match first or, for one aspect, the surest."""
-        kept = []
-        for passage in self.contents.passages:
-            label, who = self.shown(passage.id)
-            if aspect in (None, *label) and by in (None, who):
-                answer = self.answer(passage.id) if aspect and who == "model" else None
-                kept.append((1 - answer.scores.get(aspect or "", 0) if answer else -1, passage))
-        listed: dict[str, list[str]] = {passage.lang: [] for passage in self.contents.passages}
-        for _, passage in sorted(kept, key=lambda pair: pair[0]):
-            listed[passage.lang].append(passage.id)
-        return listed
-
-    def queue(self, count: int, passed: Container[str] = ()) -> list[str]:
-        """The passages whose labels would teach most. Those in `passed` count as labelled."""
-        contents, found = self.contents, self.contents.found
-        done = [at for at, id in enumerate(found.ids) if id in contents.labels or id in passed]
-        taken = {*self._blind, *(found.ids[at] for at in done)}
-        pool = [
-            found.places[x.id]
-            for x in contents.passages
-            if x.id not in taken and x.id in found.places
-        ]
-        chosen = []
-        if self.model and self.model.scores is not None and self._knows_the_aspects(self.model):
-            answered = [at for at in pool if self.model.answers[at].scores]
-            if answered:
-                scores, tags = self.model.scores[answered], contents.topic.multi_label
-                chosen = [answered[row] for row in most_useful(scores, count, tags=tags)]
-        if not chosen and self.rows is not None:
-            languages = [passage.lang for passage in found.passages]
-            chosen = most_typical(self.rows, languages, done, pool, count)
-        return [found.ids[at] for at in chosen]
-
-    def nearest_labelled(self, ids: Iterable[str]) -> dict[str, Passage]:
-        found = self.contents.found
-        labelled = [found.places[id] for id in self.contents.taught if id in found.places]
-        these = [found.places[id] for id in ids]
-        pairs = nearest(self.rows, these, labelled) if these and self.rows is not None else {}
-        return {found.ids[at]: found.passages[other] for at, other in pairs.items()}
-
-    def _knows_the_aspects(self, model: Model) -> bool:
-        contents = self.contents
-        is_complete = contents.topic.aspects.keys() - {NONE} <= set(model.training.labels)
-        return is_complete or len(contents.taught) >= _SEARCHING_LABELS
-
-    @cached_property
-    def _blind(self) -> set[str]:
-        return set(self.contents.unchecked)
-
-    @cached_property
-    def _current(self) -> Callable[[Label], bool]:
-        """An answer from before an aspect was renamed or deleted is dropped."""
-        return set(self.contents.topic.aspects).issuperset
 
 
 class LiveTopic:
@@ -172,7 +59,8 @@ class LiveTopic:
             read,
             book,
             contents.taught,
-            contents.topic.multi_label,
+            contents.teachers,
+            [aspect.description is None for aspect in contents.aspects],
             _examples_key(contents),
         )
         fitting = self._fitting.ask(inputs, partial(self._fit, contents, read), wait)
@@ -230,7 +118,7 @@ class LiveTopic:
 
 def live_topics(workspace: OpenWorkspace) -> Callable[[int], LiveTopic]:
     """A topic by its id. The last few that were asked for keep their encodings and model."""
-    return lru_cache(4)(partial(LiveTopic, workspace))
+    return lru_cache(_OPEN)(partial(LiveTopic, workspace))
 
 
 def _examples_key(contents: Contents) -> object:

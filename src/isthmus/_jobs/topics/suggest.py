@@ -1,25 +1,24 @@
 """The one fit of a topic, from which the app, the commands and Python all take their answers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from isthmus._classify import methods
 from isthmus._classify.answers import predictions
 from isthmus._classify.cache import Cache
 from isthmus._classify.choices import BUDGET, Settings
 from isthmus._classify.classifier import Classifier, trained
-from isthmus._classify.default.fitting import fitted, learn
 from isthmus._classify.training import Training, gather
 from isthmus._core.arrays import Array
 from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error
-from isthmus._core.labels import NONE, Label
+from isthmus._core.labels import NONE, PERSON, Author, Label
 from isthmus._core.records import Document, Prediction
 from isthmus._passages.search_index import NO_LANGUAGE
 from isthmus._workspace.contents import Contents
-from isthmus._workspace.records import Passage
+from isthmus._workspace.records import Passage, Value
 
 MOST_PASSAGES = 100_000  # that are read all at once. Of more, the method takes its usual sample
 
@@ -49,7 +48,7 @@ def choices(contents: Contents) -> Codebook | None:
         return None
     names = (name for name in topic.aspects if name in known)
     labels = tuple(name for name in names if name != NONE or not (topic.multi_label or is_search))
-    return Codebook(labels, topic.descriptions, topic.parents)
+    return replace(contents.codebook, labels=labels)
 
 
 def fit_topic(
@@ -61,21 +60,21 @@ def fit_topic(
     allow_none: bool = False,
 ) -> Model:
     """A person's labels are corrections of the topic's passages. `cache` changes no answer."""
+    from isthmus._classify.default.fitting import fitted, learn  # it takes a second
+
     if (codebook := choices(contents)) is None:
         raise Error(
             f"Suggestions need a codebook, or labels for two aspects, or for one and {NONE!r}. "
             "Label two to four passages of each with `isthmus aspects label`."
         )
-    members, taught = list(map(as_document, contents.found.passages)), contents.taught
-    corrections = [
-        Label(as_document(x), "", tuple(taught[x.id]), of_target=True)
-        for x in contents.passages
-        if x.id in taught
-    ]
+    members = list(map(as_document, contents.found.passages))
+    corrections = as_labels(contents, ((id, PERSON, x) for id, x in contents.taught.items()))
+    said, offered = by_author(contents.teachers, "teacher"), {*codebook.labels, NONE}
+    lessons = as_labels(contents, (each for each in said if offered.issuperset(each[2])))
     is_whole = settings.method in ("auto", "fast") and len(members) <= MOST_PASSAGES
     training = gather(
         replace(for_topics(settings), multi_label=contents.topic.multi_label),
-        chain((Label(x, "", x.labels or ()) for x in examples), corrections),
+        chain((Label(x, "", x.labels or ()) for x in examples), corrections, lessons),
         () if is_whole else members,
         codebook,
     )
@@ -95,6 +94,28 @@ def fit_topic(
         scores.probabilities,
         lambda: trained(learned.training, fitted(learned)),
     )
+
+
+def by_author(
+    values: Mapping[str, Mapping[str, Value]], kind: Literal["person", "teacher"]
+) -> Iterator[tuple[str, Author, Value]]:
+    return ((id, Author(kind, name), x) for id, own in values.items() for name, x in own.items())
+
+
+def as_labels(contents: Contents, given: Iterable[tuple[str, Author, Value]]) -> list[Label]:
+    """Those on passages that the topic has."""
+    return [
+        Label(as_document(passage), "", value, author, of_target=True)
+        for id, author, value in given
+        if (passage := contents.passage(id))
+    ]
+
+
+def suggested(answer: Prediction | None) -> Value:
+    """An answer with scores but no label says that no aspect fits."""
+    if answer is None or not (answer.label or answer.scores):
+        return ()
+    return answer.labels or (answer.label or NONE,)
 
 
 def for_topics(settings: Settings) -> Settings:

@@ -1,4 +1,4 @@
-"""A topic's aspects and its codebook. Names that differ only in case or spacing are one.
+"""A variable's aspects. Names that differ only in spelling are one.
 
 An aspect's number is never used again, so a page that holds one cannot mistake it for another.
 """
@@ -8,12 +8,13 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from isthmus._core.codebook import Code, Codebook
-from isthmus._core.errors import Error, log
-from isthmus._core.labels import NONE, label_key, trimmed
+from isthmus._core.errors import Error
+from isthmus._core.labels import NONE, UNSURE, label_key, trimmed
 from isthmus._core.limits import LABELS
 from isthmus._core.records import clean
-from isthmus._core.wording import counted
-from isthmus._workspace.wording import listed, refuse_loss
+from isthmus._workspace.ledger import Ledger
+from isthmus._workspace.records import Outdated, revision_of
+from isthmus._workspace.wording import listed
 
 
 class Aspect(NamedTuple):
@@ -24,121 +25,119 @@ class Aspect(NamedTuple):
     description: str | None
     parent: str | None
 
+    @property
+    def revision(self) -> str:
+        return revision_of(*self)
 
-def read_aspects(db: Connection, topic: int) -> list[Aspect]:
-    """The oldest first, and "none of these" last."""
+
+def read_aspects(db: Connection, variable: int) -> list[Aspect]:
+    """In the order of an ordinal scale or else the oldest first, and "none of these" last."""
     query = """SELECT number, name, description, parent FROM aspects
-        WHERE topic = ? ORDER BY key = ?, number"""
-    return [Aspect(*row) for row in db.execute(query, (topic, NONE))]
+        WHERE variable = ? ORDER BY key = ?, rank NULLS LAST, number"""
+    return [Aspect(*row) for row in db.execute(query, (variable, NONE))]
 
 
-def read_codebook(db: Connection, topic: int) -> Codebook:
+def read_codebook(db: Connection, variable: int) -> Codebook:
     """Its labels are the aspects, without "none of these"."""
-    aspects = read_aspects(db, topic)[:-1]
-    query = "SELECT name, description, parent FROM parents WHERE topic = ?"
-    rows = [*db.execute(query, (topic,)), *(aspect[1:] for aspect in aspects)]
+    aspects = read_aspects(db, variable)[:-1]
+    query = "SELECT name, description, parent FROM parents WHERE variable = ?"
+    rows = [*db.execute(query, (variable,)), *(aspect[1:] for aspect in aspects)]
     above = {name: parent for name, _, parent in rows if parent}
     used, reached = set[str](), {aspect.name for aspect in aspects}
     while reached := reached - used:
         used |= reached
         reached = {above[name] for name in reached if name in above}
+    query = "SELECT multi_label, ordinal FROM variables WHERE number = ?"
+    are_tags, is_ordinal = db.execute(query, (variable,)).fetchone()
     return Codebook(
         tuple(aspect.name for aspect in aspects),
         {name: text for name, text, _ in rows if text and name in used},
         {name: parent for name, parent in above.items() if name in used},
+        scale="tags" if are_tags else "ordinal" if is_ordinal else "nominal",
     )
 
 
-def import_codebook(db: Connection, topic: int, book: Codebook) -> None:
-    """Add the book's labels, and take its descriptions and parents. No label is lost."""
-    known = {label_key(aspect.name): aspect for aspect in read_aspects(db, topic)}
-    for name in book.names[len(book.labels) :]:
-        if aspect := known.get(label_key(name)):
-            if any(uses(db, aspect.number)) or aspect.name == NONE:
-                raise Error(
-                    f"The codebook makes {name!r} a parent, but it is an aspect with labels. "
-                    "Rename that aspect, or merge it into another, first."
-                )
-            db.execute("DELETE FROM aspects WHERE number = ?", (aspect.number,))
-        row = (topic, name, book.descriptions.get(name), book.parents.get(name))
-        db.execute("INSERT OR REPLACE INTO parents VALUES (?, ?, ?, ?)", row)
-    for name in book.labels:
-        entry = (book.descriptions.get(name, ""), book.parents.get(name))
-        update = "UPDATE aspects SET description = ?, parent = ? WHERE number = ?"
-        db.execute(update, (*entry, ensure_aspect(db, topic, name)))
-    _check(db, topic)
-    named = {NONE, *map(label_key, book.names)}
-    if others := [aspect.name for key, aspect in known.items() if key not in named]:
-        log.warning(f"The topic keeps aspects that the codebook lacks: {listed(others)}.")
+def describe_aspect(
+    db: Connection, variable: int, number: int, description: str | None, parent: str | None
+) -> None:
+    """None leaves either as it is."""
+    aspect, book = own_aspect(db, variable, number), read_codebook(db, variable)
+    if description is not None:
+        text = description.strip() or (None if aspect.description is None else "")
+        db.execute("UPDATE aspects SET description = ? WHERE number = ?", (text, number))
+    if parent is not None:
+        headings = {label_key(name): name for name in book.parents.values()}
+        heading = headings.get(label_key(parent), trimmed(parent)) or None
+        db.execute("UPDATE aspects SET parent = ? WHERE number = ?", (heading, number))
+    check_parents(db, variable)
 
 
-def describe_aspect(db: Connection, topic: int, number: int, description: str, parent: str) -> None:
-    aspect, book = own_aspect(db, topic, number), read_codebook(db, topic)
-    headings = {label_key(name): name for name in book.parents.values()}
-    heading = headings.get(label_key(parent), trimmed(parent)) or None
-    text = description.strip() or (None if aspect.description is None else "")
-    update = "UPDATE aspects SET description = ?, parent = ? WHERE number = ?"
-    db.execute(update, (text, heading, number))
-    _check(db, topic)
-
-
-def ensure_aspect(db: Connection, topic: int, name: str) -> int:
+def ensure_aspect(db: Connection, variable: int, name: str) -> int:
     """The aspect's number. A new name makes a new aspect."""
-    if known := find_aspect(db, topic, name):
+    if known := find_aspect(db, variable, name):
         return known
-    if len(read_aspects(db, topic)) > LABELS:
+    if label_key(name) == UNSURE:
+        raise Error(
+            f"{UNSURE!r} is what a checker says in place of an aspect. Choose another name."
+        )
+    if len(read_aspects(db, variable)) > LABELS:
         raise Error(f"A topic has at most {LABELS:,} aspects. Check the column that names them.")
-    insert = "INSERT INTO aspects (topic, name, key) VALUES (?, ?, ?)"
-    number = db.execute(insert, (topic, *name_and_key(name))).lastrowid or 0
-    _check(db, topic)
+    insert = "INSERT INTO aspects (variable, name, key) VALUES (?, ?, ?)"
+    number = db.execute(insert, (variable, *name_and_key(name))).lastrowid or 0
+    check_parents(db, variable)
     return number
 
 
-def find_aspect(db: Connection, topic: int, name: str) -> int | None:
-    return find_name(db.execute("SELECT number, name FROM aspects WHERE topic = ?", (topic,)), name)
+def find_aspect(db: Connection, variable: int, name: str) -> int | None:
+    return find_name(
+        db.execute("SELECT number, name FROM aspects WHERE variable = ?", (variable,)), name
+    )
 
 
-def aspect_number(db: Connection, topic: int, name: str) -> int:
-    if number := find_aspect(db, topic, name):
+def aspect_number(db: Connection, variable: int, name: str) -> int:
+    if number := find_aspect(db, variable, name):
         return number
-    names = [aspect.name for aspect in read_aspects(db, topic)]
+    names = [aspect.name for aspect in read_aspects(db, variable)]
     raise Error(f"There is no aspect {name!r}. The topic has {listed(names)}.")
 
 
-def successor(db: Connection, topic: int, number: int) -> int | None:
+def successor(db: Connection, variable: int, number: int) -> int | None:
     """The aspect itself, or the one that it was merged into. None if it was deleted."""
     row = db.execute(
-        """SELECT number FROM aspects WHERE topic = ?1
+        """SELECT number FROM aspects WHERE variable = ?1
         AND number = coalesce((SELECT aspect FROM merges WHERE former = ?2), ?2)""",
-        (topic, number),
+        (variable, number),
     ).fetchone()
     return row[0] if row else None
 
 
-def rename_aspect(db: Connection, topic: int, number: int, name: str, merge: bool = False) -> None:
-    own_aspect(db, topic, number)
-    taken = find_aspect(db, topic, name)
+def rename_aspect(
+    db: Connection, variable: int, number: int, name: str, merge: bool = False
+) -> None:
+    own_aspect(db, variable, number)
+    taken = find_aspect(db, variable, name)
     if taken is None or taken == number:
         update = "UPDATE aspects SET name = ?, key = ? WHERE number = ?"
         db.execute(update, (*name_and_key(name), number))
-        _check(db, topic)
+        check_parents(db, variable)
     elif merge:
-        merge_aspect(db, topic, number, taken)
+        merge_aspect(db, variable, number, taken)
     else:
         raise Error(f"There is already an aspect {name!r}. Choose another name, or merge the two.")
 
 
-def merge_aspect(db: Connection, topic: int, number: int, into: int) -> None:
-    own_aspect(db, topic, number)
-    if into == number or successor(db, topic, into) != into:
-        raise Error("The other aspect is no longer there. Choose again.")
+def merge_aspect(db: Connection, variable: int, number: int, into: int) -> None:
+    own_aspect(db, variable, number)
+    if into == number or successor(db, variable, into) != into:
+        raise Outdated("The other aspect is no longer there. Choose again.")
     for table in ("labels", "example_labels", "merges"):
         db.execute(f"UPDATE OR REPLACE {table} SET aspect = ? WHERE aspect = ?", (into, number))
-    if into == find_aspect(db, topic, NONE):  # which never stands beside a tag
+    if into == find_aspect(db, variable, NONE):  # which never stands beside a tag
         db.execute(
-            """DELETE FROM labels WHERE aspect = ?1 AND (document, start, end) IN
-            (SELECT document, start, end FROM labels WHERE topic = ?2 AND aspect != ?1)""",
-            (into, topic),
+            """DELETE FROM labels WHERE aspect = ?1 AND (document, start, end, author, coder) IN
+            (SELECT document, start, end, author, coder FROM labels
+                WHERE variable = ?2 AND aspect != ?1)""",
+            (into, variable),
         )
         db.execute(
             """DELETE FROM example_labels WHERE aspect = ?1
@@ -149,18 +148,16 @@ def merge_aspect(db: Connection, topic: int, number: int, into: int) -> None:
     db.execute("INSERT INTO merges VALUES (?, ?)", (number, into))
 
 
-def delete_aspect(db: Connection, topic: int, number: int, allowed: float) -> None:
-    """At most `allowed` labels, of passages and of examples, may go with it."""
-    name, (labels, examples) = own_aspect(db, topic, number).name, uses(db, number)
-    with_examples = f" with {counted(examples, 'example')}" if examples else ""
-    refuse_loss(labels + examples, allowed, f"the aspect {name!r}{with_examples}")
-    db.execute("DELETE FROM labels WHERE aspect = ?", (number,))
+def delete_aspect(db: Connection, ledger: Ledger, variable: int, number: int) -> None:
+    ledger.enter("remove", "aspect", [own_aspect(db, variable, number).name])
+    ledger.lose("example", uses(db, number)[1])
+    ledger.lose("label", db.execute("DELETE FROM labels WHERE aspect = ?", (number,)).rowcount)
     db.execute("DELETE FROM aspects WHERE number = ?", (number,))
     db.execute("DELETE FROM examples WHERE number NOT IN (SELECT example FROM example_labels)")
 
 
 def uses(db: Connection, number: int) -> tuple[int, int]:
-    """How many passages and how many examples have the aspect."""
+    """How many labels and how many examples have the aspect."""
     return db.execute(
         """SELECT (SELECT count(*) FROM labels WHERE aspect = ?1),
         (SELECT count(*) FROM example_labels WHERE aspect = ?1)""",
@@ -168,14 +165,14 @@ def uses(db: Connection, number: int) -> tuple[int, int]:
     ).fetchone()
 
 
-def own_aspect(db: Connection, topic: int, number: int) -> Aspect:
+def own_aspect(db: Connection, variable: int, number: int) -> Aspect:
     """An aspect that the user made, and so may change."""
-    for aspect in read_aspects(db, topic):
+    for aspect in read_aspects(db, variable):
         if aspect.number == number:
             if aspect.name == NONE:
                 raise Error(f"Every topic keeps {NONE!r}. Clear or change its labels instead.")
             return aspect
-    raise Error("That aspect has been deleted or merged in the meantime.")
+    raise Outdated("That aspect has been deleted or merged in the meantime.")
 
 
 def find_name(rows: Iterable[tuple[int, str]], typed: str) -> int | None:
@@ -188,13 +185,13 @@ def find_name(rows: Iterable[tuple[int, str]], typed: str) -> int | None:
 def name_and_key(typed: str) -> tuple[str, str]:
     name = trimmed(clean(typed))
     if not label_key(name):
-        raise Error("A topic or an aspect cannot have a blank name. Give it one.")
+        raise Error("A topic, a variable or an aspect cannot have a blank name. Give it one.")
     return name, label_key(name)
 
 
-def _check(db: Connection, topic: int) -> None:
+def check_parents(db: Connection, variable: int) -> None:
     """Undo the transaction if an aspect is also a parent, or the parents form a circle."""
-    book = read_codebook(db, topic)
+    book = read_codebook(db, variable)
     headings = {label_key(name) for name in book.parents.values()}
     for name in book.labels:
         if label_key(name) in headings:

@@ -24,12 +24,12 @@ _KINDS: dict[str, tuple[type, Callable[[str], Any]]] = {
     "time": (time, time.fromisoformat),
     "decimal": (Decimal, Decimal),
 }
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=as_text).encode
+as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=as_text).encode
 
 
 def packed(fields: Mapping[str, Any], text: str) -> str | None:
     cells = {str(name): _packed(value, text) for name, value in fields.items()}
-    return clean(_to_json(cells)) if cells else None
+    return clean(as_json(cells)) if cells else None
 
 
 def columns_of(db: Connection, passages: Iterable[Passage]) -> list[dict[str, Any]]:

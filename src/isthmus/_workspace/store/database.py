@@ -1,5 +1,6 @@
 """The SQLite file: opening it, bringing it up to date, and transactions."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -17,6 +18,10 @@ _FOREIGN = (
     "under a name that is not taken."
 )
 _DAMAGED = "it is damaged. Restore a copy."
+_EMPTY = (
+    "it is empty (0 bytes), as a failed copy leaves a file. Restore a copy, or delete it to start "
+    "a new workspace."
+)
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: _FOREIGN,
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
@@ -39,8 +44,7 @@ class Store:
         self._name = path
         self.path = Path(path).resolve()
         if not self.path.exists():
-            check_writable(path)
-            self.path.touch()
+            self._create()
         if self.path.is_dir():
             raise self._refusal("it is a folder, and a workspace is one file. Name a file.")
         # SQLite takes a file of one byte for an empty one, and would overwrite it.
@@ -56,16 +60,24 @@ class Store:
         """All of the block's changes are stored, or none."""
         return self._transaction("BEGIN IMMEDIATE")
 
+    def rewriting(self) -> AbstractContextManager[sqlite3.Connection]:
+        """As `writing`, but no foreign key is checked, and none cascades."""
+        return self._transaction("BEGIN IMMEDIATE", foreign_keys=False)
+
     @contextmanager
     def _transaction(self, begin: str, foreign_keys: bool = True) -> Iterator[sqlite3.Connection]:
         if not self.path.exists():
             raise self._refusal("it has been moved or deleted. Put it back.")
+        if not self.path.stat().st_size:
+            raise self._refusal(_EMPTY)
         try:
             # A plain path, since SQLite refuses a URI that names a host, as a network share's does.
             db = sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS, isolation_level=None)
             with closing(db):
                 db.execute(f"PRAGMA foreign_keys = {foreign_keys}")
                 db.execute("PRAGMA secure_delete = ON")
+                db.execute("PRAGMA recursive_triggers = ON")  # the history sees replaced rows
+                db.execute("PRAGMA temp_store = MEMORY")
                 db.execute(begin)
                 yield db
                 db.commit()
@@ -74,6 +86,22 @@ class Store:
             if cause is None:
                 raise
             raise self._refusal(cause) from error
+
+    def _create(self) -> None:
+        """Under another name first, so that nobody ever meets an empty file."""
+        check_writable(self._name)
+        draft = self.path.with_name(f".{os.urandom(8).hex()}.part")
+        try:
+            with closing(sqlite3.connect(draft)) as db:
+                db.execute(f"PRAGMA application_id = {migrations.APPLICATION_ID}")
+            os.link(draft, self.path)  # unlike renaming, it spares what another process made
+        except OSError:  # some file systems have no links
+            if not self.path.exists():
+                draft.rename(self.path)
+        except sqlite3.DatabaseError as error:
+            raise self._refusal(_CAUSES[sqlite3.SQLITE_IOERR]) from error
+        finally:
+            draft.unlink(missing_ok=True)
 
     def _migrate(self) -> None:
         with self.reading() as db:
@@ -86,7 +114,7 @@ class Store:
                 raise self._refusal(_DAMAGED)
         if version == len(migrations.STEPS):
             return
-        with self._transaction("BEGIN IMMEDIATE", foreign_keys=False) as db:
+        with self.rewriting() as db:
             for step in migrations.STEPS[self._version(db) :]:
                 for statement in step:
                     db.execute(statement)

@@ -27,6 +27,11 @@ class Anchor(NamedTuple):
     def of(cls, passage: Passage) -> "Anchor":
         return cls(int(passage.id.partition(":")[0]), passage.start, passage.end)
 
+    @classmethod
+    def named(cls, id: str) -> "Anchor | None":
+        match = _ID.fullmatch(id.strip())
+        return cls(*map(int, match.groups())) if match else None
+
 
 class Size(NamedTuple):
     documents: int
@@ -46,8 +51,7 @@ def sizes(db: Connection) -> dict[str, Size]:
 def anchor_of(db: Connection, passage: Passage | str) -> Anchor:
     """Where a passage is, once it is certain that the workspace has text there."""
     name = passage.id if isinstance(passage, Passage) else str(passage)
-    if match := _ID.fullmatch(name.strip()):
-        anchor = Anchor(*map(int, match.groups()))
+    if anchor := Anchor.named(name):
         text = document_text(db, anchor.document)
         if anchor.end <= len(text) and text[anchor.start : anchor.end].strip():
             return anchor
@@ -69,9 +73,9 @@ def document_text(db: Connection, number: int) -> str:
 def language_at(db: Connection, anchor: Anchor) -> str:
     """The language of the passage in the middle of these characters."""
     return db.execute(
-        """SELECT lang FROM passages WHERE document = ?1
-        AND start <= max(?2, (SELECT min(start) FROM passages WHERE document = ?1))
-        ORDER BY start DESC LIMIT 1""",
+        """SELECT coalesce((SELECT lang FROM passages WHERE document = ?1
+            AND start <= max(?2, (SELECT min(start) FROM passages WHERE document = ?1))
+            ORDER BY start DESC LIMIT 1), lang) FROM documents WHERE number = ?1""",
         (anchor.document, (anchor.start + anchor.end) // 2),
     ).fetchone()[0]
 

@@ -1,144 +1,191 @@
 """A source that is added again: which documents are unchanged, and what becomes of the others."""
 
+import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from sqlite3 import Connection
 
-from isthmus._core.errors import log
 from isthmus._core.records import Document
 from isthmus._core.wording import counted
 from isthmus._formats.reading import cell_text
-from isthmus._workspace.store.columns import packed
+from isthmus._workspace.ledger import Ledger
+from isthmus._workspace.store import sources
+from isthmus._workspace.store.columns import as_json, packed
 from isthmus._workspace.store.passages import digest_of, document_text
-from isthmus._workspace.store.sources import Identity, is_distinctive, is_position
+from isthmus._workspace.store.sources import Held, Identity, is_position, row_of
 from isthmus._workspace.wording import listed
+
+Given = Mapping[Identity, Document]
+
+_UNTOUCHED = 30  # characters at either end of a text, by which it is known after an edit
+
+
+def edited_source(db: Connection, given: Given, earlier: str | None, others: bool) -> str | None:
+    """The source of which these documents are an edited version: `earlier`, or one of the `others`.
+
+    Most of the two are the same, and some texts have taken the place of others.
+    """
+    texts = {digest for _, digest in given}
+    candidates = [earlier, *(sources.sharing(db, texts) if others else ())]
+    for source in dict.fromkeys(filter(None, candidates)):
+        held = [each for each in sources.held_by(db, source) if not each.retired]
+        twins = unchanged(db, given, held, replace=False, anywhere=True)
+        if source == earlier and len(twins) == len(given):
+            return None
+        kept = {each.number for each in twins.values()}
+        gone = {row_of(each.id): each for each in held if each.number not in kept}
+        fresh = [identity for identity in given if identity not in twins]
+        edits = {x: gone[row_of(x[0])] for x in fresh if row_of(x[0]) in gone}
+        same = [digest for _, digest in twins]
+        if source == earlier:
+            same += [x[1] for x in edits if _is_alike(given[x].text, db, edits[x].number)]
+        has_ids = not all(is_position(name) for name, _ in given)
+        # Without ids, an edited row may have moved, and a small excerpt is no new version.
+        is_edited = edits or (source == earlier and fresh and gone and not has_ids)
+        is_whole = has_ids or 2 * len(given) > len(held)
+        if is_edited and is_whole and sources.is_most(same, len(given), len(held)):
+            return source
+    return None
 
 
 def unchanged(
-    db: Connection, given: Mapping[Identity, Document], source: str | None, replace: bool
-) -> dict[Identity, int]:
-    """The numbers of those that the source holds, though a row with no id may have moved."""
-    found, moved = {}, defaultdict(list)
+    db: Connection, given: Given, held: Sequence[Held], *, replace: bool, anywhere: bool = False
+) -> dict[Identity, Held]:
+    """Those that are `held`. Only with `replace` or `anywhere` may a short row have moved."""
     names = {name for name, _ in given}
-    query = """SELECT number, id, digest, columns IS NULL FROM documents
-        WHERE source IS ? ORDER BY number DESC"""
-    for number, name, digest, is_bare in db.execute(query, (source,)):
-        if is_bare and not replace and name in names and (name, digest) not in given:
-            # Format 1 kept the markup of a cell, which reading now takes out.
-            cleaned = digest_of(cell_text(document_text(db, number)))
-            digest = cleaned if (name, cleaned) in given else digest
-        if (name, digest) in given:
-            found[name, digest] = number
-        elif is_position(name):
-            moved[_file(name), digest].append(number)
-    for (name, digest), document in given.items() if moved else ():
-        numbers = moved.get((_file(name), digest))
-        if numbers and (name, digest) not in found and (replace or is_distinctive(document)):
-            found[name, digest] = numbers.pop()
+
+    def as_read_today(each: Held) -> Held:
+        """Format 1 kept the markup of a cell, which reading now takes out."""
+        if each.columns or replace or each.id not in names or (each.id, each.digest) in given:
+            return each
+        return each._replace(digest=digest_of(cell_text(document_text(db, each.number))))
+
+    held = list(map(as_read_today, held))
+    found = {(each.id, each.digest): each for each in held if (each.id, each.digest) in given}
+    rest = [each for each in held if (each.id, each.digest) not in found and is_position(each.id)]
+    for identity, twin in sources.paired([x for x in given if x not in found], rest).items():
+        is_sure = replace or sources.is_distinctive(given[identity])
+        if anywhere or (is_sure and file_of(identity[0]) == file_of(twin.id)):
+            found[identity] = twin
     return found
 
 
-def update_columns(db: Connection, documents: Mapping[int, Document], replace: bool) -> None:
-    """A stored document gains the columns that it lacks, but only `replace` changes any."""
-    updates, differing = [], 0
-    for number, document in documents.items():
-        query = "SELECT id, columns, text FROM documents WHERE number = ?"
-        for name, stored, text in db.execute(query, (number,)):
-            columns = packed(document.fields, text) or stored
-            if replace or stored is None:
-                new = (document.id or name if replace else name, columns)
-                updates += [(*new, number)] * (new != (name, stored))
-            else:
-                differing += columns != stored
-    if updates:
-        db.executemany("UPDATE documents SET id = ?, columns = ? WHERE number = ?", updates)
-        db.execute("UPDATE state SET revision = random()")
-        log.info(f"Brought the columns of {counted(len(updates), 'document')} up to date.")
-    if differing:
-        log.warning(
-            f"Kept the earlier columns of {counted(differing, 'document')}. To take the new ones, "
-            "add it again with --replace (replace=True in Python)."
-        )
-
-
-def settle_earlier(
+def update(
     db: Connection,
-    given: Mapping[Identity, int | None],
+    ledger: Ledger,
     source: str | None,
+    pairs: Sequence[tuple[Document, Held]],
     replace: bool,
-    prune: bool,
 ) -> None:
-    """Replace the source's earlier versions of the given documents, or say that they are kept.
+    """Stored documents take the new columns. Only `replace` takes any away, or changes an id."""
+    for document, held in pairs:
+        if held.retired:
+            db.execute("UPDATE documents SET retired = 0 WHERE number = ?", (held.number,))
+            ledger.uncut.append(held.number)
+            ledger.enter("add", "document", [held.id])
+        columns = packed(document.fields, document_text(db, held.number)) or held.columns
+        if not replace:
+            columns = _joined(held.columns, columns)
+        name = (document.id or held.id) if replace else held.id
+        if (name, columns) != (held.id, held.columns):
+            row = (name, columns, held.number, source)
+            for table, key in (("documents", "number"), ("copies", "document")):
+                db.execute(
+                    f"UPDATE {table} SET id = ?, columns = ? WHERE {key} = ? AND source IS ?", row
+                )
+        if columns != held.columns:
+            ledger.enter("change", "document", [name], "in their columns alone")
+        elif not held.retired:
+            ledger.enter("keep", "document", 1, f"already in {source or 'the workspace'}")
 
-    `given` has the number of each that was there before. With `prune`, all others are earlier.
-    """
-    heirs: dict[str, list[int]] = {name: [] for name, _ in given}
-    current, earlier = set(given.values()), []
-    query = "SELECT number, id, digest FROM documents WHERE source IS ?"
-    for number, name, digest in db.execute(query, (source,)).fetchall():
-        if number in current or (name, digest) in given:
-            heirs.setdefault(name, []).append(number)
-        elif prune or name in heirs:
-            earlier.append((number, name))
-    kept, replaced = [], []
-    for number, name in earlier:
-        is_bare = not _labels(db, number)
-        if replace and (is_bare or any(_move_labels(db, number, x) for x in heirs.get(name, ()))):
-            db.execute("DELETE FROM documents WHERE number = ?", (number,))
-            replaced.append(name)
+
+def share(
+    db: Connection, source: str | None, identity: Identity, document: Document, number: int
+) -> None:
+    """Let `source` hold another's document, which gains the columns that it lacks."""
+    columns = packed(document.fields, document.text)
+    sources.hold(db, number, source, identity[0], columns)
+    (own,) = db.execute("SELECT columns FROM documents WHERE number = ?", (number,)).fetchone()
+    joined = _joined(_joined(own, columns), own)
+    db.execute("UPDATE documents SET columns = ? WHERE number = ?", (joined, number))
+
+
+def replace_earlier(
+    db: Connection,
+    ledger: Ledger,
+    source: str | None,
+    earlier: Sequence[Held],
+    new: Mapping[Identity, int],
+) -> None:
+    """Take `earlier` documents from the source. Labels move to `new` ones, or stay uncounted."""
+    heirs = defaultdict(list)
+    for (name, _), number in new.items():
+        heirs[name].append(number)
+    for number, name, *_ in earlier:
+        if sources.release(db, number, source):
+            ledger.enter("keep", "document", [name], "that another source holds")
+            continue
+        if name not in heirs:
+            ledger.enter("remove", "document", [name])
+        labels = _count_labels(db, number)
+        if labels and not any(_move_labels(db, number, x) for x in heirs.get(name, ())):
+            db.execute("UPDATE documents SET retired = 1 WHERE number = ?", (number,))
+            db.execute("DELETE FROM passages WHERE document = ?", (number,))
+            ledger.enter("keep", "label", labels, "on text that is gone, and is no longer counted")
         else:
-            kept.append(name)
-    if replaced:
-        log.info(f"Removed the earlier text of {_some(replaced)}. No label was lost.")
-    if kept and replace:
-        log.warning(
-            f"Kept the earlier text of {_some(kept)} too, as it has labels on text that changed. "
-            "Clear those labels and add the file again to replace it."
+            db.execute("DELETE FROM documents WHERE number = ?", (number,))
+            ledger.enter("keep", "label", labels, "on the same words in the new text")
+
+
+def note_shared_ids(
+    db: Connection, ledger: Ledger, new: Mapping[Identity, int], kept: Collection[str]
+) -> None:
+    """`kept` are the ids that their source had before, and still has for another text."""
+    names = {name for name, _ in new}
+    query = "SELECT id FROM documents WHERE NOT retired GROUP BY id HAVING count(*) > 1"
+    if shared := [name for (name,) in db.execute(query) if name in names]:
+        remedy = " If they are corrections, add them again with --replace (replace=True in Python)."
+        ledger.notes.append(
+            f"Different documents share {counted(len(shared), 'id')} ({listed(shared, 3)}). All of "
+            "them are kept." + remedy * any(name in kept for name in shared)
         )
-    elif kept:
-        log.warning(
-            f"The text of {_some(kept)} has changed, and both versions are kept. If the new one is "
-            "a correction, add it again with --replace (replace=True in Python), which deletes "
-            "the earlier text."
-        )
-    query = "SELECT DISTINCT id FROM documents WHERE source IS NOT ?"
-    elsewhere = {name for (name,) in db.execute(query, (source,))}
-    if shared := [name for name, own in heirs.items() if len(own) + (name in elsewhere) > 1]:
-        log.warning(f"Different documents share {_some(shared)}. All of them are kept.")
 
 
-def _move_labels(db: Connection, old: int, new: int) -> bool:
-    """Move every label to the same words in the new text, or none if any has no sure place."""
-    before, after = document_text(db, old), document_text(db, new)
-    labels = _labels(db, new)
-    for (topic, start, end), aspects in _labels(db, old).items():
-        quote = before[start:end]
-        place = start if after.startswith(quote, start) else after.find(quote)
-        if place < 0 or (place != start and after.count(quote) > 1):
-            return False
-        if labels.setdefault((topic, place, place + len(quote)), aspects).keys() != aspects.keys():
-            return False
-    db.execute("DELETE FROM labels WHERE document IN (?, ?)", (old, new))
-    db.executemany(
-        "INSERT INTO labels (document, topic, start, end, aspect, blind) VALUES (?, ?, ?, ?, ?, ?)",
-        [(new, *span, *label) for span, aspects in labels.items() for label in aspects.items()],
-    )
-    return True
-
-
-def _labels(db: Connection, document: int) -> dict[tuple[int, int, int], dict[int, bool]]:
-    """By topic and span: the aspects, and whether each was given blind."""
-    labels: dict[tuple[int, int, int], dict[int, bool]] = {}
-    query = "SELECT topic, start, end, aspect, blind FROM labels WHERE document = ?"
-    for topic, start, end, aspect, blind in db.execute(query, (document,)):
-        labels.setdefault((topic, start, end), {})[aspect] = blind
-    return labels
-
-
-def _file(name: str) -> str:
+def file_of(name: str) -> str:
+    """Of an id that is made of a file's name and a row."""
     file, _, row = name.rpartition(":")
     return file if row.isdecimal() else name
 
 
-def _some(ids: Sequence[str]) -> str:
-    return f"{counted(len(ids), 'id')} ({listed(ids, 3)})"
+def _is_alike(text: str, db: Connection, number: int) -> bool:
+    before = document_text(db, number)
+    ends = (text[:_UNTOUCHED], text[-_UNTOUCHED:]) if len(text) > _UNTOUCHED else ()
+    return any(end in before for end in ends)
+
+
+def _joined(first: str | None, second: str | None) -> str | None:
+    """The columns of both, with the second's cells where they differ."""
+    if first and second and first != second:
+        return as_json(json.loads(first) | json.loads(second))
+    return second or first
+
+
+def _count_labels(db: Connection, document: int) -> int:
+    return db.execute("SELECT count(*) FROM labels WHERE document = ?", (document,)).fetchone()[0]
+
+
+def _move_labels(db: Connection, old: int, new: int) -> bool:
+    """Move every label to the same words in the new text, or none if any has no sure place."""
+    before, after, moves = document_text(db, old), document_text(db, new), []
+    query = "SELECT number, start, end FROM labels WHERE document = ?"
+    for label, start, end in db.execute(query, (old,)).fetchall():
+        quote = before[start:end]
+        place = start if after.startswith(quote, start) else after.find(quote)
+        if place < 0 or (place != start and after.count(quote) > 1):
+            return False
+        moves.append((new, place, place + len(quote), label))
+    query = "SELECT 1 FROM labels WHERE document = ? AND start = ? AND end = ?"
+    if any(db.execute(query, move[:3]).fetchone() for move in moves):
+        return False
+    db.executemany("UPDATE labels SET document = ?, start = ?, end = ? WHERE number = ?", moves)
+    return True
