@@ -22,6 +22,7 @@ import httpx
 from benchmarks.workspace_scale import runs
 from isthmus._web.app import labelling_app
 from isthmus._web.listening import address, listen, run
+from isthmus._web.study import Study
 from isthmus._workspace.opened import OpenWorkspace
 
 DOCUMENTS, LABELS, SAMPLE = 20_000, 10, 100
@@ -52,7 +53,9 @@ def measure(client: httpx.Client, data: Path) -> None:
 
     def upload(kind: str, content: bytes, **options: object) -> None:
         given = {"name": "sheet.csv", **options}
-        client.post(f"/upload/{kind}", params=given, content=content).raise_for_status()
+        sent = client.post(f"/upload/{kind}", params=given, content=content).raise_for_status()
+        proposal = sent.json() or post("/propose/documents", files=1, **options).json()
+        post("/apply", id=proposal["id"], token=proposal["token"])
 
     def view(queue: str) -> dict:
         while not (now := post("/view", reader="en", ids=[], have=[], queue=queue, wait=5).json())[
@@ -61,13 +64,13 @@ def measure(client: httpx.Client, data: Path) -> None:
             time.sleep(1)
         return now
 
-    def label(now: dict, blind: bool) -> None:
+    def label(now: dict) -> None:
         aspects = [draw.choice(now["aspects"][:-1])["id"]]
-        post("/label", passage=now["queue"][0], aspects=aspects, expected=[[]], blind=blind)
+        post("/label", passage=now["queue"][0], aspects=aspects, expected=[[]])
 
     documents = sheet(data, draw)
     with timed("Add the sheet"):
-        upload("documents", documents, whole=True)
+        upload("documents", documents, batch="one", whole=True)
     post("/topic/create", name="all", query="", aspects=[])
     topic["topic"] = client.get("/workspace").json()["topics"][0]["id"]
     with timed("Open the topic with a codebook of ten labels"):
@@ -75,16 +78,16 @@ def measure(client: httpx.Client, data: Path) -> None:
         now = view("next")
     with timed("A label, until suggestions follow", LABELS):
         for _ in range(LABELS):
-            label(now, False)
+            label(now)
             now = view("next")
     post("/sample", size=SAMPLE)
     with timed("A label in the random sample", SAMPLE):
         for _ in range(SAMPLE):
-            label(view("check"), True)
+            label(view("check"))
     for step, path, body in [
         ("Accuracy", "/accuracy", {}),
         ("Shares by outlet and month", "/shares", {"by": ["outlet", "date:month"]}),
-        ("Their figure", "/figure", {"by": ["outlet", "date:month"], "suffix": "png"}),
+        ("Their figure", "/shares/figure", {"by": ["outlet", "date:month"], "suffix": "png"}),
         ("The sheet, as Excel", "/export", {"suffix": "xlsx"}),
         ("The report", "/report", {}),
     ]:
@@ -98,7 +101,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     with tempfile.TemporaryDirectory() as folder, listen("127.0.0.1", 0, None) as listener:
-        app = labelling_app(OpenWorkspace(Path(folder, "workspace")))
+        app = labelling_app(Study(OpenWorkspace(Path(folder, "workspace"))))
         threading.Thread(target=run, args=(app, listener), daemon=True).start()
         with httpx.Client(base_url=f"{address(listener)}/api", timeout=None) as client:
             measure(client, data)

@@ -18,6 +18,7 @@ from benchmarks.tasks import NONE, rows
 from isthmus import Document, Workspace
 from isthmus._web.app import labelling_app
 from isthmus._web.listening import address, listen, run
+from isthmus._web.study import Study
 from isthmus._workspace.opened import OpenWorkspace
 
 EACH_LANGUAGE = 1_000
@@ -84,7 +85,7 @@ def main() -> None:
         gold = {document.id: document.label for document in given}
         labels = {passage.id: gold[passage.document] for passage in workspace.passages("all")}
         print(f"{len(labels):,} passages")
-        app = labelling_app(OpenWorkspace(Path(folder, "workspace")))
+        app = labelling_app(Study(OpenWorkspace(Path(folder, "workspace"))))
         threading.Thread(target=run, args=(app, listener), daemon=True).start()
         with httpx.Client(base_url=f"{address(listener)}/api", timeout=None) as client:
             measure(client, labels)

@@ -1,5 +1,6 @@
 """What the tests of the page do in it."""
 
+import csv
 import re
 import subprocess
 import sys
@@ -62,3 +63,38 @@ def downloaded(page, name):
 def open_topic(page, url):
     page.goto(f"{url}&topic=flood" if "#" in url else f"{url}/#topic=flood")
     settle(page)
+
+
+def dialog(page):
+    """The one on top."""
+    return page.locator("dialog[open]:not(.working)").last
+
+
+def choose_file(page, *paths):
+    dialog(page).locator("[type=file]").set_input_files(paths)
+
+
+def agree(page, action, *told):
+    """Make the proposed change, whose account has to hold each of `told`."""
+    for words in told:
+        expect(page.locator(".account")).to_contain_text(words)
+    page.locator("dialog:has(.account)").get_by_role("button", name=action, exact=True).click()
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def bring(page, button, path, *told, action="Add"):
+    click(page, button)
+    choose_file(page, path)
+    click(page, "Continue")
+    agree(page, action, *told)
+
+
+def read_sheet(path):
+    with path.open(encoding="utf-8-sig") as stream:
+        return list(csv.DictReader(stream))
+
+
+def export(page):
+    click(page, "Export")
+    page.get_by_label("Format").select_option("csv")
+    return read_sheet(downloaded(page, "Download"))

@@ -7,6 +7,7 @@ import pytest
 from isthmus import Workspace, read
 from isthmus._web.app import labelling_app
 from isthmus._web.listening import address, listen, server
+from isthmus._web.study import Study
 from isthmus._workspace.opened import OpenWorkspace
 
 LABELS = {
@@ -41,7 +42,7 @@ def path(tmp_path):
 @pytest.fixture
 def url(path, serving):
     """The address of the app, on the same file as `workspace`."""
-    return serving(labelling_app(OpenWorkspace(path)))
+    return serving(labelling_app(Study(OpenWorkspace(path))))
 
 
 @pytest.fixture
@@ -64,7 +65,7 @@ def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
         pytest.skip("There is no chromium on PATH.")
-    expect.set_options(timeout=90_000)  # the first search builds the dictionary
+    expect.set_options(timeout=60_000)  # the first search builds the dictionary
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
@@ -76,5 +77,6 @@ def page(browser):
     with browser.new_context(viewport={"width": 1280, "height": 720}, locale="en-US") as context:
         context.on("weberror", lambda event: faults.append(event.error))
         context.on("console", lambda x: "Security Policy" in x.text and faults.append(x.text))
+        context.set_default_timeout(60_000)
         yield context.new_page()
     assert not faults

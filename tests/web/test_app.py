@@ -24,30 +24,35 @@ def post(client):
 
 
 def upload(client, name, content, **options):
-    return client.post("/upload/documents", params={"name": name, **options}, content=content)
+    """The proposal, which has been accepted, or else the refusal."""
+    given = {"name": name, "batch": name, **options}
+    if refusal := client.post("/upload/documents", params=given, content=content).json():
+        return refusal
+    proposal = client.post("/propose/documents", json={"batch": name, "files": 1}).json()
+    assert client.post("/apply", json=proposal).json() is None
+    return proposal
 
 
 def test_an_upload_is_read_from_its_body_whatever_its_name(client, workspace, tmp_path):
     named = tmp_path / "private.csv"
     named.write_text("text\nA private volcano.")
     body = "正文\n火山喷发，附近的居民已经全部撤离到安全的地方。".encode("gbk")
-    added = upload(client, str(named), body, encoding="gbk")
-    assert added.json() == {"read": 1, "new": 1, "notes": []}
+    upload(client, str(named), body, encoding="gbk")
     assert [hit.text[:4] for hit in workspace.search("volcano")] == ["火山喷发"]
     assert named.read_text() == "text\nA private volcano."
 
 
 def test_an_upload_reports_what_it_could_not_read(client):
-    added = upload(client, "news.jsonl", '{"text": "A volcano erupted."}\n{"text": \n').json()
-    assert added["new"] == 1
+    added = upload(client, "news.jsonl", '{"text": "A volcano erupted."}\n{"text": \n')
+    assert any(each["sentence"].startswith("Add 1 document") for each in added["effects"])
     assert any("news.jsonl, line 2" in note for note in added["notes"])
 
 
 def test_a_mistyped_column_and_a_file_with_no_text_are_named(client, workspace):
-    refusal = upload(client, "a.csv", "title,story\nVolcano,It erupted.\n", text="stroy").json()
+    refusal = upload(client, "a.csv", "title,story\nVolcano,It erupted.\n", text="stroy")
     assert re.search(r"no column 'stroy'.*'title', 'story'.*under “Text”", refusal["detail"])
     assert not workspace.search("volcano")
-    assert upload(client, "b.csv", "id,text\n1,\n").json()["detail"] == "b.csv has no text."
+    assert upload(client, "b.csv", "id,text\n1,\n")["detail"] == "b.csv has no text."
 
 
 def test_the_export_is_that_of_the_command_line(post, cli, path):
@@ -73,14 +78,11 @@ def test_a_bad_request_gets_its_cause_and_changes_nothing(post, workspace):
         ("/label", {}, 422, "passage: Field required"),
         ("/view", {"topic": 7, "ids": [], "have": [], "reader": "en"}, 409, "deleted"),
         ("/topic/create", {"name": "FLOOD", "query": "", "aspects": []}, 400, "already"),
-        ("/topic/delete", {"labels": 3}, 400, "would delete 4 labels"),
-        ("/source/remove", {"labels": 0}, 400, "would delete 4 labels"),
-        (
-            "/aspect/change",
-            {"aspect": 2, "name": "a", "description": "", "parent": "health"},
-            400,
-            "both",
-        ),
+        ("/apply", {"id": "gone", "token": ""}, 409, "no longer"),
+        ("/propose/documents", {"batch": "gone", "files": 1}, 409, "no longer"),
+        ("/topic/change", {"seen": "stale", "name": "rain"}, 409, "changed elsewhere"),
+        ("/teacher/ask", {"passages": ["1:0-9"]}, 400, "No language model"),
+        ("/regression/table", {"formula": "rescue ~ exec('1')"}, 400, "cannot have"),
         ("/accuracy", {}, 400, "has been checked"),
         ("/export", {"suffix": "exe"}, 422, "suffix"),
         ("/search", {"query": "a" * 3_000, "reader": "en"}, 400, "2,000"),

@@ -4,6 +4,7 @@ import pytest
 from isthmus import Error
 from isthmus._web.app import labelling_app
 from isthmus._web.listening import listen
+from isthmus._web.study import Study
 from isthmus._workspace.opened import OpenWorkspace
 
 from .browsing import app_process
@@ -12,7 +13,9 @@ from .browsing import app_process
 @pytest.fixture
 def status(serving, tmp_path):
     def serve(token=None):
-        url = serving(labelling_app(OpenWorkspace(tmp_path / "empty"), token, any_host=bool(token)))
+        url = serving(
+            labelling_app(Study(OpenWorkspace(tmp_path / "empty")), token, any_host=bool(token))
+        )
         return lambda path="/api/workspace", **headers: (
             httpx.get(url + path, headers=headers).status_code
         )

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from .browsing import (
+    agree,
     app_process,
     card,
     click,
@@ -44,14 +45,15 @@ def merge(page, aspect, into):
     click(page, f"Edit {aspect}")
     click(page, "Merge…")
     page.get_by_label("Into").select_option(label=into)
-    click(page, "Merge")
+    click(page, "Continue")
+    agree(page, "Merge")
     expect(page.locator(".aspects")).not_to_contain_text(aspect)
 
 
 def delete(page, aspect, _):
     click(page, f"Edit {aspect}")
     click(page, "Delete…")
-    click(page, "Delete")
+    agree(page, "Delete")
     expect(page.locator(".aspects")).not_to_contain_text(aspect)
 
 
@@ -164,11 +166,29 @@ def test_two_tabs_neither_revive_an_aspect_nor_undo_each_other(opened, workspace
 def test_a_deletion_asks_again_if_labels_have_come_since(opened, workspace):
     click(opened, "Edit rescue")
     click(opened, "Delete…")
-    expect(opened.get_by_role("dialog")).to_contain_text("2 labels")
+    expect(opened.locator(".account")).to_contain_text("2 labels")
     workspace.label("flood", workspace.search(Z)[0], "rescue")
     click(opened, "Delete")
-    expect(opened.get_by_role("dialog")).to_contain_text("3 labels")
+    expect(opened.locator(".account")).to_contain_text("3 labels")
     assert len(labels(workspace)) == 5
+
+
+@pytest.mark.parametrize("form", ["Edit topic", "Edit rescue"])
+def test_a_stale_form_undoes_nothing(opened, workspace, form):
+    click(opened, form)
+    workspace.set_topic("flood", query="flood rain", codebook={"rescue": "Saving people"})
+    before = workspace.topics()
+    click(opened, "Save")
+    expect(opened.get_by_role("alert")).to_contain_text("changed elsewhere")
+    assert workspace.topics() == before
+
+
+def test_aspects_typed_one_after_another_run_no_shortcut(opened, workspace):
+    before = labels(workspace)
+    press(opened, "+", *"aid", "Enter", *"tax 1", "Enter")
+    expect(opened.locator(".aspects .name")).to_contain_text(["health", "aid", "tax 1"])
+    expect(opened.get_by_label("Add an aspect")).to_be_focused()
+    assert labels(workspace) == before
 
 
 def test_a_double_click_on_accept_labels_one_passage(opened, workspace):

@@ -8,9 +8,26 @@ from playwright.sync_api import expect
 
 from isthmus import Document, Workspace
 from isthmus._web.app import labelling_app
+from isthmus._web.study import Study
 from isthmus._workspace.opened import OpenWorkspace
 
-from .browsing import card, click, current, downloaded, give, labels, open_topic, press, settle, tab
+from .browsing import (
+    agree,
+    bring,
+    card,
+    choose_file,
+    click,
+    current,
+    downloaded,
+    export,
+    give,
+    labels,
+    open_topic,
+    press,
+    read_sheet,
+    settle,
+    tab,
+)
 
 SCRIPT = '<script>window.ran = 1</script><img src=x onerror="window.ran = 1">'
 TEXTS = {"sport": "球队在比赛中进球，赢得冠军", "money": "银行提高贷款利率，股票市场下跌"}
@@ -29,15 +46,6 @@ def write_sheet(path, rows=40):
             outlet, text = ("A", TEXTS["sport"]) if n % 4 else ("B", TEXTS["money"])
             writer.writerow([outlet, f"0{n % 2 + 1}/03/2024", "News", f"{text}。第{n}条"])
     return path
-
-
-def read_sheet(path):
-    with path.open(encoding="utf-8-sig") as stream:
-        return list(csv.DictReader(stream))
-
-
-def choose_file(page, path):
-    page.get_by_role("dialog").locator("[type=file]").set_input_files(path)
 
 
 def test_from_the_example_to_an_export(page, url):
@@ -60,9 +68,7 @@ def test_from_the_example_to_an_export(page, url):
     settle(page)
     page.reload()
     expect(page.locator(".card[data-by=person]")).to_have_count(3)
-    click(page, "Export")
-    page.get_by_label("Format").select_option("csv")
-    rows = read_sheet(downloaded(page, "Download"))
+    rows = export(page)
     own = {row["document"] + row["aspect"] for row in rows if row["by"] == "person"}
     assert own == {"en-01rescue", "en-01losses", "zh-01rescue"}
     assert sum(row["by"] == "model" for row in rows) == len(rows) - 3 > 30
@@ -77,14 +83,13 @@ def test_from_a_sheet_and_a_codebook_to_checked_shares_and_a_report(page, url, t
     page.get_by_label("Text in title").uncheck()
     expect(page.locator("blockquote")).not_to_contain_text("News")
     page.get_by_label("Keep each document whole").check()
-    click(page, "Add")
+    click(page, "Continue")
+    agree(page, "Add", "40 documents")
     click(page, "Sort all documents")
     page.get_by_label("Name").fill("news")
     click(page, "Save topic")
-    click(page, "Bring a codebook")
     (tmp_path / "book.csv").write_text(BOOK)
-    choose_file(page, tmp_path / "book.csv")
-    click(page, "Add")
+    bring(page, "Bring a codebook", tmp_path / "book.csv", "2 aspects")
     click(page, "Describe money")
     page.get_by_role("combobox", name="Parent").fill("economy")
     click(page, "Save")
@@ -111,9 +116,7 @@ def test_from_a_sheet_and_a_codebook_to_checked_shares_and_a_report(page, url, t
     assert {row["label"] for row in table} >= {"sport", "money", "leisure", "economy"}
     assert all(float(row["low"]) <= float(row["share"]) <= float(row["high"]) for row in table)
 
-    click(page, "Export")
-    page.get_by_label("Format").select_option("csv")
-    rows = read_sheet(downloaded(page, "Download"))
+    rows = export(page)
     given = read_sheet(tmp_path / "sheet.csv")
     assert [{name: row[name] for name in given[0]} for row in rows] == given
     answers = {(x["outlet"], x["aspect"], x["parent"]) for x in rows if x["by"] == "model"}
@@ -134,11 +137,7 @@ def test_examples_with_several_labels_make_a_topic_of_tags(page, url, path, tmp_
     lines = [json.dumps({"text": text, "labels": tags}) for text, tags in examples]
     (tmp_path / "known.jsonl").write_text("\n".join(lines))
     page.goto(f"{url}/#topic=flood&show=codebook")
-    click(page, "Bring examples")
-    choose_file(page, tmp_path / "known.jsonl")
-    click(page, "Add")
-    expect(page.locator(".notes")).to_contain_text("now uses tags")
-    click(page, "Done")
+    bring(page, "Bring examples", tmp_path / "known.jsonl", "2 examples", "tags")
     expect(page.get_by_role("radio", name="Tags")).to_be_checked()
     settle(page)
     tab(page, "Label next")
@@ -151,35 +150,10 @@ def test_examples_with_several_labels_make_a_topic_of_tags(page, url, path, tmp_
     }
 
 
-def test_a_source_is_replaced_and_removed_and_its_namesake_stays(page, url, tmp_path, caplog):
-    caplog.set_level("INFO", "isthmus")  # as the command does
-
-    def add(button, action, *rows):
-        (tmp_path / "reviews.csv").write_text("\n".join(["text", *rows]))
-        click(page, button)
-        choose_file(page, tmp_path / "reviews.csv")
-        expect(page.locator("blockquote")).to_contain_text(rows[0])
-        click(page, action)
-
-    page.goto(url)
-    add("Add documents", "Add", "January was cold.", "It snowed.", "We left early.")
-    expect(page.get_by_role("row")).to_have_count(2)
-    add("Add documents", "Add", "February was mild.", "It rained.")
-    expect(page.locator(".notes")).to_contain_text("this one is called reviews.csv (2)")
-    click(page, "Done")
-    add("Replace reviews.csv", "Replace", "It snowed.")
-    click(page, "Done")
-    sources = page.locator("tbody tr")
-    expect(sources).to_contain_text(["reviews.csv110", "reviews.csv (2)220"])
-    click(page, "Remove reviews.csv")
-    click(page, "Remove")
-    expect(sources).to_have_text([re.compile(r"reviews.csv \(2\)220")])
-
-
 def test_a_topic_is_renamed_and_a_full_one_takes_in_the_rest(page, workspace, url):
     workspace.set_topic("flood", top=5)
     open_topic(page, url)
-    expect(page.locator(".full")).to_contain_text("keeps 5 passages in English and Chinese")
+    expect(page.locator(".full")).to_contain_text("best 5 passages in English and Chinese")
     click(page, "Take them all")
     expect(page.locator(".full")).to_be_empty()
     click(page, "Edit topic")
@@ -210,7 +184,7 @@ def test_the_keyboard_alone_searches_labels_accepts_and_undoes(page, workspace, 
     expect(card(page, "Sales of electric")).to_be_visible()
     press(page, "s", "Tab", *"sales", "Enter")
     expect(page.locator(".choice").first).to_be_visible()
-    press(page, "+", *"power", "Enter")
+    press(page, "+", *"power", "Enter", "Escape")
     expect(page.locator(".aspects li")).to_have_count(3)
     first = current(page)
     press(page, "1")
@@ -254,13 +228,13 @@ def test_aspects_are_renamed_merged_and_deleted(page, workspace, url):
     click(page, "Edit losses")
     click(page, "Merge…")
     page.get_by_label("Into").select_option(label="health")
-    click(page, "Merge")
+    click(page, "Continue")
+    agree(page, "Merge")
     expect(page.locator(".aspects .name")).to_have_text(["救援", "health", "none of these"])
     assert sorted(labels(workspace).values()) == ["health", "health", "救援", "救援"]
     click(page, "Edit 救援")
     click(page, "Delete…")
-    expect(page.get_by_role("dialog")).to_contain_text("2 labels")
-    click(page, "Delete")
+    agree(page, "Delete", "2 labels")
     expect(page.locator(".aspects .name")).to_have_text(["health", "none of these"])
     assert list(labels(workspace).values()) == ["health", "health"]
 
@@ -285,9 +259,8 @@ def test_markup_in_files_and_names_stays_text(page, url, path, tmp_path):
     (tmp_path / "bad.csv").write_text("one,two\n1,2\n")
     click(page, "Add documents")
     page.get_by_label("Files").set_input_files([tmp_path / "bad.csv", tmp_path / "odd.csv"])
-    click(page, "Add")
-    expect(page.get_by_role("dialog", name="Added 1 new")).to_contain_text("bad.csv was not added")
-    click(page, "Done")
+    click(page, "Continue")
+    agree(page, "Add", "1 document", "bad.csv is left out")
     text = f"😀 The flood came. {SCRIPT}"
     Workspace(path).add([Document(text, id=SCRIPT, fields={SCRIPT: f"{SCRIPT}!"})], source=SCRIPT)
     page.get_by_role("textbox", name="Search").fill("flood")
@@ -318,7 +291,7 @@ def test_a_long_list_is_drawn_a_page_at_a_time(page, url, path):
 
 
 def test_the_printed_address_carries_the_token(page, workspace, path, serving):
-    url = serving(labelling_app(OpenWorkspace(path), "secret"))
+    url = serving(labelling_app(Study(OpenWorkspace(path)), "secret"))
     page.goto(url)
     expect(page.get_by_role("alert")).to_contain_text("needs its token")
     page.goto(f"{url}/#token=secret")

@@ -1,18 +1,21 @@
 """Passages in the form in which the page draws them. `reader` is the language of the glosses."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from isthmus._core.records import Document
 from isthmus._formats import as_text
 from isthmus._jobs.topics.glosses import Annotator, Piece, annotator
-from isthmus._jobs.topics.live import Snapshot
+from isthmus._jobs.topics.snapshot import Snapshot
 from isthmus._web.wording import for_page
 from isthmus._workspace.opened import OpenWorkspace
 from isthmus._workspace.records import Passage, Span
 from isthmus._workspace.store.passages import anchor_of, document_text, read_passages, sizes
 
 Card = dict[str, Any]
+
+UNSURE = -1  # stands in the page for "cannot tell", as if that were an aspect
 
 _HITS = 100  # of each language, in a search that is not saved as a topic
 # Characters that the page is sent, since a glossed word costs it several elements.
@@ -33,36 +36,71 @@ def search_cards(workspace: OpenWorkspace, query: str, reader: str) -> list[Card
 
 
 def topic_cards(
-    workspace: OpenWorkspace, view: Snapshot, ids: Sequence[str], have: Container[str], reader: str
+    workspace: OpenWorkspace,
+    view: Snapshot,
+    ids: Sequence[str],
+    have: Container[str],
+    reader: str,
+    *,
+    settling: bool = False,
 ) -> list[Card]:
     """The passages in `have` come without their words."""
-    contents, passages = view.contents, view.passages(ids)
-    numbers, sample = {x.name: x.number for x in contents.aspects}, set(contents.sample)
+    passages, topic = view.passages(ids), view.contents.topic
+    said = _to_settle(view, passages) if settling else _to_label(view, passages)
+    cards = {x.id: _card(x) | each for x, each in zip(passages, said, strict=True)}
+    if new := [passage for passage in passages if passage.id not in have]:
+        words = annotator(workspace.retriever, reader)
+        marks = workspace.retriever.matches(new, topic.query, topic.queries)
+        for passage, marked in zip(new, marks, strict=True):
+            cards[passage.id]["pieces"] = _pieces(passage, marked, words)
+    return list(cards.values())
+
+
+def _to_label(view: Snapshot, passages: Sequence[Passage]) -> Iterator[Card]:
+    contents = view.contents
+    sample, due = set(contents.sample.drawn), set(contents.sample.due)
     nearest = view.nearest_labelled(x.id for x in passages if view.shown(x.id)[1] == "model")
-    cards = {}
-    for passage in passages:
-        (label, by), other = view.shown(passage.id), nearest.get(passage.id)
-        answer = None if by == "person" or passage.id in sample else view.answer(passage.id)
-        cards[passage.id] = {
-            **_card(passage),
-            "aspects": [numbers[name] for name in label],
+    for id in (passage.id for passage in passages):
+        (label, by), own, other = view.shown(id), view.own(id), nearest.get(id)
+        is_open = by in ("model", None) and id not in sample and not view.blind
+        answer = view.answer(id) if is_open else None
+        card = {
+            "aspects": _numbers(view, label),
+            "own": _numbers(view, own or ()),
             "by": by,
-            "blind": passage.id in sample,
+            "sampled": id in sample,
+            "due": id in due,
             "confidence": answer and answer.confidence,
             "reason": answer and answer.reason and for_page(answer.reason),
             "nearest": other
             and {
                 **_card(other),
-                "aspect": numbers[contents.labels[other.id][0]],
+                "aspect": _numbers(view, contents.labels[other.id])[0],
                 "text": head(other.text, _OF_A_NEIGHBOUR),
             },
         }
-    if new := [passage for passage in passages if passage.id not in have]:
-        words, topic = annotator(workspace.retriever, reader), contents.topic
-        marks = workspace.retriever.matches(new, topic.query, topic.queries)
-        for passage, marked in zip(new, marks, strict=True):
-            cards[passage.id]["pieces"] = _pieces(passage, marked, words)
-    return list(cards.values())
+        yield card | {"aspects": [UNSURE], "own": [UNSURE], "by": "person"} if own == () else card
+
+
+def _to_settle(view: Snapshot, passages: Sequence[Passage]) -> Iterator[Card]:
+    for id in (passage.id for passage in passages):
+        label, coded = _numbers(view, view.contents.settled.get(id, ())), view.contents.coded
+        yield {
+            "aspects": label,
+            "own": label,
+            "by": "person" if label else None,
+            "coded": {x: _numbers(view, y) or [UNSURE] for x, y in coded.get(id, {}).items()},
+        }
+
+
+def _numbers(view: Snapshot, label: Container[str]) -> list[int]:
+    return [aspect.number for aspect in view.contents.aspects if aspect.name in label]
+
+
+def card_texts(workspace: OpenWorkspace, ids: Sequence[str]) -> list[Document]:
+    """As much of each passage as its card shows."""
+    passages = (_in_document(workspace, id)[0] for id in ids)
+    return [Document(passage.text[:_ON_A_CARD], lang=passage.lang) for passage in passages]
 
 
 def document_card(workspace: OpenWorkspace, name: str) -> Card:

@@ -3,14 +3,12 @@
 import re
 
 _IN_THE_PAGE = {
-    r"add it again with --replace \(replace=True in Python\)": "use “Replace” under “Documents”",
-    r"Raise its --top for more": "Open the topic to take them in",
-    r"To delete labels too, add --force \(force=True in Python\)": "Check the number again",
     r"Where --label-column is repeated": "Where several label columns are ticked",
     r"Add --day-first or --month-first, or": "Choose the order above, or",
     r"with --text-column": "under “Text”",
     r"with --label-column": "under “Label”",
     r"with --id-column": "under “More options”",
+    r"with --lang\b(?!-)": "under “More options”",
     r"with --lang-column": "under “More options”",
     r", such as --encoding utf-16-le": " under “More options”",
     r"with --encoding": "under “More options”",

@@ -27,6 +27,7 @@ from isthmus._workspace.records import Passage
 from isthmus._workspace.wording import listed
 
 if TYPE_CHECKING:
+    from isthmus._reports.regression import Regression
     from isthmus._reports.run import Classification
 
 _LOOKED_AT = 200  # passages, to tell dates and text from other columns
@@ -103,6 +104,16 @@ class Results:
             variable=self._variable,
             codebook=self.codebook,
             day_first=day_first,
+        )
+
+    def regression(
+        self, formula: str, cluster: str | None = None, day_first: bool | None = None
+    ) -> "Regression":
+        from isthmus._jobs.regress import measure_regression
+
+        _model(self._own)
+        return measure_regression(
+            self._grouped, formula, cluster=cluster, codebook=self.codebook, day_first=day_first
         )
 
     def write_sheet(self, path: StrPath | None) -> None:

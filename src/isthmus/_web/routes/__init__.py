@@ -1,15 +1,11 @@
 """The app's routes, and the types of what its page sends to them."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Body
 from pydantic import AfterValidator, Field
 
 from isthmus._core.records import clean
-from isthmus._jobs.topics.live import LiveTopic
-
-Live = Callable[[int], LiveTopic]
 
 Clean = Annotated[str, AfterValidator(clean)]
 Whole = Annotated[int, Field(ge=0, lt=2**53)]

@@ -1,103 +1,93 @@
-"""Change topics, aspects and labels, which are named by their ids.
+"""Small edits of topics, aspects and labels. `topic` is the id of a topic's variable."""
 
-A deletion says how many `labels` the page told the user of, and is refused if there are more.
-"""
-
-from collections.abc import Iterator
-from contextlib import contextmanager
-from sqlite3 import Connection
 from typing import Annotated
 
 from fastapi import APIRouter, Body
 
-from isthmus._web.routes import Flag, MaybeNumber, MaybeText, Number, Queries, Text, Texts, Whole
+from isthmus._jobs.topics import checks, editing
+from isthmus._web.cards import UNSURE
+from isthmus._web.routes import Clean, Flag, MaybeNumber, MaybeText, Number, Text, Texts
 from isthmus._workspace.opened import OpenWorkspace
-from isthmus._workspace.store import aspects as aspect_table
-from isthmus._workspace.store import topics
-from isthmus._workspace.store.examples import remove_examples
-from isthmus._workspace.store.labels import replace_label
-from isthmus._workspace.store.passages import anchor_of
+
+Aspect = Annotated[int, Body(ge=UNSURE, lt=2**53)]
+Aspects = Annotated[list[Aspect], Body()]
 
 
 def editing_routes(workspace: OpenWorkspace) -> APIRouter:
     routes = APIRouter()
 
-    @contextmanager
-    def changing(topic: int) -> Iterator[tuple[Connection, int]]:
-        with workspace.store.writing() as db:
-            yield db, topics.topic_with_id(db, topic)
-
     @routes.post("/topic/create")
-    def create_topic(name: Text, query: Text, aspects: Texts, tags: Flag = False) -> str:
-        with workspace.store.writing() as db:
-            number = topics.create_topic(db, name)
-            topics.change_topic(db, number, query=query, aspects=aspects, multi_label=tags)
-            return topics.read_topic(db, number).name
+    def create_topic(name: Text, query: Text, aspects: Texts, tags: Flag = False) -> int:
+        return editing.create_topic(workspace, name, query, aspects, tags)
 
     @routes.post("/topic/change")
     def change_topic(
         topic: Number,
-        queries: Queries,
+        seen: Text,
         name: MaybeText = None,
         query: MaybeText = None,
+        queries: Annotated[dict[Clean, Clean] | None, Body()] = None,
         top: MaybeNumber = None,
         tags: Annotated[bool | None, Body()] = None,
-    ) -> str:
-        with changing(topic) as (db, number):
-            topics.change_topic(
-                db, number, name=name, query=query, queries=queries, top=top, multi_label=tags
-            )
-            return topics.read_topic(db, number).name
+        variable: MaybeText = None,
+    ) -> None:
+        editing.change_topic(
+            workspace,
+            topic,
+            seen,
+            name=name,
+            query=query,
+            queries=queries,
+            top=top,
+            multi_label=tags,
+            variable=variable,
+        )
 
-    @routes.post("/topic/delete")
-    def delete_topic(topic: Number, labels: Number) -> None:
-        with changing(topic) as (db, number):
-            topics.delete_topic(db, number, labels)
+    @routes.post("/variable/create")
+    def create_variable(
+        topic: Number, name: Text, aspects: Texts, tags: Flag = False, first: MaybeText = None
+    ) -> int:
+        id = editing.add_variable(workspace, topic, name, tags, first)
+        for aspect in aspects:
+            editing.add_aspect(workspace, id, aspect)
+        return id
 
     @routes.post("/aspect/create")
     def create_aspect(topic: Number, name: Text) -> None:
-        with changing(topic) as (db, number):
-            aspect_table.ensure_aspect(db, number, name)
+        editing.add_aspect(workspace, topic, name)
 
     @routes.post("/aspect/change")
     def change_aspect(
-        topic: Number, aspect: Number, name: Text, description: Text, parent: Text
+        topic: Number, aspect: Number, seen: Text, name: Text, description: Text, parent: Text
     ) -> None:
-        with changing(topic) as (db, number):
-            aspect_table.rename_aspect(db, number, aspect, name)
-            aspect_table.describe_aspect(db, number, aspect, description, parent)
-
-    @routes.post("/aspect/merge")
-    def merge_aspect(topic: Number, aspect: Number, into: Number) -> None:
-        with changing(topic) as (db, number):
-            aspect_table.merge_aspect(db, number, aspect, into)
-
-    @routes.post("/aspect/delete")
-    def delete_aspect(topic: Number, aspect: Number, labels: Number) -> None:
-        with changing(topic) as (db, number):
-            aspect_table.delete_aspect(db, number, aspect, labels)
-
-    @routes.post("/examples/remove")
-    def remove(topic: Number, source: Text) -> None:
-        with changing(topic) as (db, number):
-            remove_examples(db, number, source)
+        editing.change_aspect(
+            workspace, topic, aspect, seen, name=name, description=description, parent=parent
+        )
 
     @routes.post("/sample")
     def size_sample(topic: Number, size: MaybeNumber = None) -> None:
         """With no `size`, the sample ends where it has been checked to."""
-        size = len(workspace.contents(topic).checked) if size is None else size
-        with changing(topic) as (db, number):
-            topics.set_sample_size(db, number, size)
+        if size is None:
+            checks.stop(workspace, topic)
+        else:
+            checks.draw(workspace, topic, size)
 
     @routes.post("/label")
     def label(
         topic: Number,
         passage: Text,
-        aspects: Annotated[list[Whole], Body()],
-        expected: Annotated[list[list[Whole]], Body()],
-        blind: Flag = False,
+        aspects: Aspects,
+        expected: Annotated[list[Aspects], Body()],
+        coder: Text = "",
     ) -> list[int]:
-        with changing(topic) as (db, number):
-            return replace_label(db, number, anchor_of(db, passage), aspects, expected, blind)
+        known = [[] if each == [UNSURE] else each for each in expected]
+        if aspects != [UNSURE]:
+            return editing.label(workspace, topic, passage, aspects, known, coder)
+        editing.cannot_tell(workspace, topic, passage, coder, known)
+        return aspects
+
+    @routes.post("/settle")
+    def settle(topic: Number, passage: Text, aspects: Aspects, coder: Text = "") -> list[int]:
+        return editing.settle(workspace, topic, passage, aspects, coder)
 
     return routes

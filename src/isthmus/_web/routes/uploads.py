@@ -1,29 +1,32 @@
-"""Files from the page: documents, labelled examples and codebooks, and a look at them first."""
+"""Files from the page: a look at their first rows, and the change that each would make."""
 
 import tempfile
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
 
-from isthmus._core import progress
 from isthmus._core.errors import Error
-from isthmus._core.records import Document, clean
+from isthmus._core.records import clean
 from isthmus._formats import Reader, Tally, as_text
 from isthmus._formats.files import File
 from isthmus._formats.labels.codebooks import placed_codebook
 from isthmus._formats.tables.columns import NoColumn
-from isthmus._jobs.topics.background import Step, Steps, noting
+from isthmus._jobs.topics import changes
+from isthmus._jobs.topics.background import noting
 from isthmus._web.cards import head
+from isthmus._web.proposals import EXPIRED, Proposal, Proposals
+from isthmus._web.routes import Clean, Flag, MaybeText, Number, Text
+from isthmus._web.study import Study
 from isthmus._web.wording import for_page
 from isthmus._workspace.inputs import origin_of, read_input
-from isthmus._workspace.opened import OpenWorkspace
-from isthmus._workspace.store.aspects import import_codebook
-from isthmus._workspace.store.examples import add_examples
-from isthmus._workspace.store.topics import topic_with_id
+from isthmus._workspace.records import Outdated
+from isthmus._workspace.store.documents import Input
 
 _EXAMPLE = File("The example", str(Path(__file__).parent.with_name("example.jsonl")))
 _PREVIEWED = 4  # rows
@@ -48,10 +51,16 @@ def _reader(
     label: Annotated[list[str] | None, Query()] = None,
     id: str = "",
     lang: str = "",
+    language: str = "",
     encoding: str = "",
 ) -> Reader:
     return Reader.of(
-        text=text, label=label, id=id or None, lang=lang or None, encoding=encoding or None
+        text=text,
+        label=label,
+        id=id or None,
+        lang=lang or None,
+        language=language or None,
+        encoding=encoding or None,
     )
 
 
@@ -60,43 +69,30 @@ Reading = Annotated[Reader, Depends(_reader)]
 Topic = Annotated[int, Query(ge=0, lt=2**53)]
 
 
-def upload_routes(workspace: OpenWorkspace) -> APIRouter:
-    routes, steps = APIRouter(), Steps()
+def upload_routes(study: Study, proposals: Proposals) -> APIRouter:
+    routes = APIRouter()
 
-    def reported(
-        file: File, reader: Reader, add: Callable[[list[Document]], int]
-    ) -> dict[str, Any]:
-        with progress.shown_by(steps), noting() as notes:
+    @lru_cache(2)
+    def gathered(batch: str) -> list[tuple[Input, list[str]]]:
+        """Files come one a request, each with its own columns, and make one change together."""
+        return []
+
+    def read(file: File, reader: Reader) -> tuple[Input, list[str]]:
+        with study.working() as notes:
             tally = Tally()
             documents = read_input([file], reader, tally)
             tally.check()
             if not any(document.text.strip() for document in documents):
                 raise Error(f"{file.name} has no text.")
-            new = add(documents)
             if tally.unreadable:
                 tally.report()
-        return {"read": tally.read, "new": new, "notes": list(map(for_page, notes))}
-
-    def add(file: File, reader: Reader, whole: bool, replaced: str | None) -> dict[str, Any]:
-        def store(documents: list[Document]) -> int:
-            if not whole:
-                with progress.step("Loading the multilingual model, which is downloaded once"):
-                    workspace.retriever.vectors()
-            origin, is_replacing = origin_of(file.name, documents, reader), bool(replaced)
-            segmenter = "none" if whole else "cohesion"
-            return workspace.add(
-                documents, segmenter, replaced, origin, replace=is_replacing, prune=is_replacing
-            )
-
-        return reported(file, reader.unlabelled(), store)
-
-    @routes.get("/progress")
-    async def adding_progress() -> Step | None:
-        return steps.outermost()
+        return Input(documents, origin_of(file.name, documents, reader)), notes
 
     @routes.post("/example")
-    def add_example() -> dict[str, Any]:
-        return add(_EXAMPLE, Reader(), False, None)
+    def add_example() -> None:
+        example, _ = read(_EXAMPLE, Reader().unlabelled())
+        with study.working():
+            study.workspace.apply(changes.add_documents(study.workspace, [example], "cohesion"))
 
     @routes.post("/upload/preview")
     def preview(file: Upload, reader: Reading, labelled: bool = False) -> dict[str, Any]:
@@ -104,30 +100,41 @@ def upload_routes(workspace: OpenWorkspace) -> APIRouter:
             return _preview(file, reader if labelled else reader.unlabelled())
 
     @routes.post("/upload/documents")
+    def gather(file: Upload, reader: Reading, batch: str) -> None:
+        gathered(batch).append(read(file, reader.unlabelled()))
+
+    @routes.post("/propose/documents")
     def documents(
-        file: Upload, reader: Reading, whole: bool = False, replace: str | None = None
-    ) -> dict[str, Any]:
-        return add(file, reader, whole, replace and clean(replace))
+        batch: Text,
+        files: Number,
+        whole: Flag = False,
+        replaces: MaybeText = None,
+        apart: Flag = False,
+    ) -> Proposal:
+        if not 0 < files == len(given := gathered(batch)):
+            raise Outdated(EXPIRED)
+        inputs = [replace(each, replaces=replaces, apart=apart) for each, _ in given]
+        operation = changes.add_documents(study.workspace, inputs, "none" if whole else "cohesion")
+        return proposals.offer(operation, [note for _, notes in given for note in notes])
 
     @routes.post("/upload/examples")
-    def examples(file: Upload, reader: Reading, topic: Topic) -> dict[str, Any]:
-        def store(documents: list[Document]) -> int:
-            with workspace.store.writing() as db:
-                return add_examples(db, topic_with_id(db, topic), documents, file.name)
-
-        return reported(file, reader, store)
+    def examples(file: Upload, reader: Reading, topic: Topic) -> Proposal:
+        given, notes = read(file, reader)
+        return proposals.offer(changes.add_examples(topic, given.documents, file.name), notes)
 
     @routes.post("/upload/codebook")
-    def codebook(file: Upload, reader: Reading, topic: Topic) -> dict[str, Any]:
+    def codebook(file: Upload, reader: Reading, topic: Topic) -> Proposal:
         with noting() as notes:
             book = placed_codebook(reader.rows([file]), file.name)
-            with workspace.store.writing() as db:
-                import_codebook(db, topic_with_id(db, topic), book)
-        return {
-            "read": len(book.labels),
-            "new": len(book.labels),
-            "notes": list(map(for_page, notes)),
-        }
+        return proposals.offer(changes.import_codebook(topic, book, f"Bring {file.name}"), notes)
+
+    @routes.post("/upload/labels")
+    def labels(
+        file: Upload, reader: Reading, topic: Topic, coder: Clean = "", force: bool = False
+    ) -> Proposal:
+        with noting() as notes:
+            rows = [row for _, row in reader.rows([file])]
+        return proposals.offer(changes.import_labels(topic, rows, coder, force), notes)
 
     return routes
 

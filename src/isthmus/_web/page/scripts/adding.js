@@ -1,63 +1,58 @@
-// Bring in documents, the example, labelled examples or a codebook, with progress.
+// Bring in documents, the example, labelled examples, a codebook or a filled-in sheet.
 
-import { get, post, upload } from "./api.js";
-import { closeDialogs, field, openDialog, openForm, option } from "./dialog.js";
-import { button, h, patch } from "./dom.js";
+import { post, upload } from "./api.js";
+import { propose, review } from "./changes.js";
+import { closeDialogs, field, openForm, option } from "./dialog.js";
+import { button, h } from "./dom.js";
 import { fail, toast } from "./notices.js";
+import { allSaved } from "./outbox.js";
 import { go } from "./place.js";
 import { previewer } from "./preview.js";
 import { state } from "./state.js";
-import { counted, number } from "./wording.js";
+import { withProgress } from "./working.js";
 
-const POLL_MILLISECONDS = 300;
 const WHOLE = "For reviews, posts and answers. Otherwise long texts are cut into passages.";
 
 /** `dropped` holds the files, if the user has chosen them by dropping them on the page. */
 export function addDocuments(dropped) {
-  const namesake = h("div");
-  const chosen = previewer({ roles: ["text"], multiple: true, dropped, onchange });
-  function onchange() {
-    const [{ name } = {}, other] = chosen.files();
-    const isTaken = !other && state.workspace.sources.some((source) => source.name === name);
-    const hint =
-      "Tick this only for a corrected version of the same file. Otherwise both are kept.";
-    if (namesake.dataset.name === `${isTaken && name}`) return;
-    namesake.dataset.name = isTaken && name;
-    namesake.replaceChildren(
-      isTaken
-        ? option(`Replace the ${name} that is here`, { name: "replace", value: name }, hint)
-        : "",
-    );
-  }
-  documentsForm("Add documents", "Add", chosen, namesake);
+  documentsForm("Add documents", previewer({ roles: ["text"], multiple: true, dropped }));
 }
 
 export function replaceSource({ name, documents, passages }) {
-  const note = `Labels move with their text. Documents that the file lacks are removed, unless they have labels.`;
-  const fields = [
-    h("input", { type: "hidden", name: "replace", value: name }),
-    h("p.soft", null, note),
-  ];
-  documentsForm(
-    `Replace ${name}`,
-    "Replace",
-    previewer({ roles: ["text"] }),
-    fields,
-    documents === passages,
-  );
+  documentsForm(`Replace ${name}`, previewer({ roles: ["text"] }), name, documents === passages);
 }
 
-function documentsForm(title, action, chosen, fields, isWhole = false) {
+function documentsForm(title, chosen, replaces = null, isWhole = false) {
   closeDialogs();
   const whole = option("Keep each document whole", { name: "whole", checked: isWhole }, WHOLE);
-  openForm({
-    title,
-    action,
-    classes: ".wide",
-    fields: [chosen.fields, whole, fields, chosen.more],
-    submit: (values) =>
-      send("documents", chosen.files(), { ...chosen.options, ...values }, "new document"),
-  });
+  async function submit({ whole }) {
+    const [batch, problems] = [`${Math.random()}`, []];
+    for (const { file, options } of chosen.files()) {
+      try {
+        await read("documents", file, { ...options, batch });
+      } catch (error) {
+        if (chosen.files().length === 1) throw error;
+        problems.push(`${file.name} is left out. ${error.message}`);
+      }
+    }
+    const files = chosen.files().length - problems.length;
+    if (!files) throw new Error(problems.join(" "));
+    await reviewDocuments({ batch, files, replaces, whole: Boolean(whole) }, problems);
+    return false;
+  }
+  const fields = [chosen.fields, whole, chosen.more];
+  openForm({ title, action: "Continue", classes: ".wide", fields, submit });
+}
+
+/** A file that looks like an edited source is taken to replace it, unless it is to stand `apart`. */
+async function reviewDocuments(body, problems) {
+  const proposal = await propose("documents", body);
+  async function keepBoth({ target }) {
+    target.closest("dialog").close();
+    await reviewDocuments({ ...body, apart: true }, problems).catch(({ message }) => fail(message));
+  }
+  const other = proposal.replaces && !body.replaces && button("Keep both instead", null, keepBoth);
+  review(proposal, proposal.replaces || body.replaces ? "Replace" : "Add", { problems, other });
 }
 
 export function addExamples() {
@@ -66,37 +61,47 @@ export function addExamples() {
     "Texts with their labels, in any language. They teach the model and are never counted. For tags, tick one 0/1 column for each.";
   openForm({
     title: "Bring labelled examples",
-    action: "Add",
+    action: "Continue",
     classes: ".wide",
     fields: [h("p.soft", null, note), chosen.fields, chosen.more],
-    submit: () =>
-      send("examples", chosen.files(), { ...chosen.options, topic: state.topic }, "example"),
+    submit: () => bring("examples", chosen.files()[0].file, chosen.files()[0].options),
   });
 }
 
 export function addCodebook() {
   const hint =
-    "A sheet with a row for each aspect, and the columns label, description and parent. The last two may be empty or missing.";
+    "A sheet with a row for each aspect, and a column named label. It may also have description, parent, examples, exclusions and variable.";
+  sheetForm("Bring a codebook", "codebook", hint);
+}
+
+export function addLabels() {
+  const hint = "The blind sheet with its label column filled in, or an export that you corrected.";
+  const who = field("Who labelled it", {
+    name: "coder",
+    value: state.coder,
+    placeholder: "Optional",
+  });
+  const force = option("Let it overwrite labels that this coder has given", { name: "force" });
+  sheetForm("Bring a labelled sheet", "labels", hint, [who, force]);
+}
+
+function sheetForm(title, kind, hint, more) {
+  const encoding = field("Encoding", { name: "encoding", placeholder: "Detected" });
   openForm({
-    title: "Bring a codebook",
-    action: "Add",
+    title,
+    action: "Continue",
     fields: [
       field("File", { name: "file", type: "file", required: true }, hint),
-      h(
-        "details",
-        null,
-        h("summary", null, "More options"),
-        field("Encoding", { name: "encoding", placeholder: "Detected" }),
-      ),
+      more,
+      h("details", null, h("summary", null, "More options"), encoding),
     ],
-    submit: ({ file, encoding }) =>
-      send("codebook", [file], { encoding, topic: state.topic }, "aspect"),
+    submit: ({ file, ...options }) => bring(kind, file, options),
   });
 }
 
 export async function addExample() {
   try {
-    await withProgress("The example", () => post("example"));
+    await withProgress("Adding the example", () => post("example"));
     go({ query: "flood" });
     toast("Added 20 model-written documents, on a flood and on electric cars");
   } catch (error) {
@@ -104,55 +109,11 @@ export async function addExample() {
   }
 }
 
-/** If a lone file fails, its form stays open to be corrected. */
-async function send(kind, files, options, noun) {
-  const total = { read: 0, new: 0 };
-  const notes = [];
-  for (const [position, file] of files.entries()) {
-    const caption =
-      files.length > 1 ? `${file.name} (${position + 1} of ${files.length})` : file.name;
-    try {
-      const added = await withProgress(caption, () => upload(kind, file, options));
-      total.read += added.read;
-      total.new += added.new;
-      notes.push(...added.notes.map((note) => h("li", null, note)));
-    } catch (error) {
-      if (files.length === 1) throw error;
-      notes.push(h("li.problem", null, `${file.name} was not added. ${error.message}`));
-    }
-  }
-  go(kind === "documents" ? {} : state.place);
-  const rest = total.read > total.new ? `, of the ${number(total.read)} read` : "";
-  const summary = `Added ${counted(total.new, noun)}${rest}`;
-  if (!notes.length) return toast(summary);
-  const done = button("Done", null, closeDialogs, ".primary");
-  openDialog(summary, [h("ul.notes", null, notes), h("footer", null, h("span"), done)]);
-  done.focus();
-}
+const read = (kind, file, options) =>
+  withProgress(`Reading ${file.name}`, () => upload(kind, file, options));
 
-async function withProgress(caption, work) {
-  const body = h("div.adding", { role: "status" });
-  const dialog = openDialog("Adding", body, ".working");
-  const draw = (step) =>
-    patch(body, [
-      h("p", null, caption),
-      h("progress", step?.total ? { value: step.done, max: step.total } : null),
-      h("p.soft", null, step ? describe(step) : "Working…"),
-    ]);
-  const polling = setInterval(
-    async () => draw(await get("progress").catch(() => null)),
-    POLL_MILLISECONDS,
-  );
-  draw();
-  try {
-    return await work();
-  } finally {
-    clearInterval(polling);
-    dialog.close();
-  }
-}
-
-function describe({ description, done, total }) {
-  if (total) return `${description}: ${number(done)} of ${number(total)}`;
-  return done ? `${description}: ${number(done)}` : description;
+async function bring(kind, file, options) {
+  await allSaved();
+  review(await read(kind, file, { ...options, topic: state.topic }), "Add");
+  return false;
 }

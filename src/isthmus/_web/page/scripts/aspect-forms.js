@@ -1,26 +1,30 @@
 // Add, edit, merge and delete aspects.
 
 import { post } from "./api.js";
-import { choice, closeDialogs, confirmLoss, field, openForm } from "./dialog.js";
+import { ask, propose, review } from "./changes.js";
+import { choice, closeDialogs, field, openForm } from "./dialog.js";
 import { button, h } from "./dom.js";
 import { refresh } from "./loading.js";
 import { fail } from "./notices.js";
-import { sent } from "./outbox.js";
 import { go } from "./place.js";
 import { aspects, state } from "./state.js";
-import { labelsOf } from "./topic-forms.js";
-import { counted } from "./wording.js";
+import { saveForm } from "./topic-forms.js";
 
-export async function addAspect(event) {
+let adding = Promise.resolve(); // one after another, so that aspects keep the order of typing
+
+/** The field keeps the focus, or the next name would run as shortcuts. */
+export function addAspect(event) {
   event.preventDefault();
   const body = { topic: state.topic, name: event.target.elements.aspect.value };
   event.target.reset();
-  event.target.elements.aspect.blur();
-  await post("aspect/create", body).catch((error) => fail(error.message));
-  refresh(0);
+  adding = adding
+    .then(() => post("aspect/create", body))
+    .then(() => void refresh(0))
+    .catch(({ message }) => fail(message));
 }
 
 export function editAspect(aspect) {
+  const which = { topic: state.topic, aspect: aspect.id };
   const parents = [...new Set(Object.values(state.view.topic.parents))];
   openForm({
     title: `Edit “${aspect.name}”`,
@@ -45,11 +49,14 @@ export function editAspect(aspect) {
       ),
     ],
     extra: [
-      button("Delete…", null, () => deleteAspect(aspect), ".warning"),
+      button("Delete…", null, () => ask("delete-aspect", which, "Delete"), ".warning"),
       button("Merge…", null, () => mergeAspect(aspect)),
     ],
     action: "Save",
-    submit: (values) => change("change", aspect, values),
+    submit: (values) =>
+      saveForm("aspect/change", { ...which, ...values, seen: aspect.revision }).then(() =>
+        go(state.place),
+      ),
   });
 }
 
@@ -64,26 +71,13 @@ function mergeAspect(aspect) {
         "into",
         others.map(({ id, name }) => [id, name]),
       ),
-      h("p", null, "That aspect gets all of this one's labels. A merge cannot be undone."),
+      h("p", null, "That aspect gets all of this one's labels."),
     ],
-    action: "Merge",
-    submit: ({ into }) => change("merge", aspect, { into: Number(into) }),
+    action: "Continue",
+    async submit({ into }) {
+      const body = { topic: state.topic, aspect: aspect.id, into: Number(into) };
+      review(await propose("merge-aspect", body), "Merge");
+      return false;
+    },
   });
-}
-
-function deleteAspect(aspect) {
-  confirmLoss({
-    title: `Delete “${aspect.name}”?`,
-    action: "Delete",
-    count: () => labelsOf(({ id }) => id === aspect.id),
-    describe: (labels) => `This deletes the aspect and ${counted(labels, "label")} for good.`,
-    remove: (labels) => change("delete", aspect, { labels }),
-  });
-}
-
-async function change(action, { id }, body) {
-  await sent();
-  await post(`aspect/${action}`, { topic: state.topic, aspect: id, ...body });
-  const isGone = action !== "change" && state.place.aspect === `${id}`;
-  go(isGone ? { topic: state.place.topic } : state.place);
 }

@@ -4,11 +4,22 @@ import { once, select } from "./cursor.js";
 import { h, keyCap, lazy } from "./dom.js";
 import { accept, choose } from "./labelling.js";
 import { openDocument } from "./reading.js";
-import { aspectOf, aspects, cardOf, currentId, namesOf, ownLabel, state } from "./state.js";
+import {
+  aspectOf,
+  aspects,
+  cardOf,
+  currentId,
+  isSuggested,
+  namesOf,
+  ownLabel,
+  state,
+} from "./state.js";
 import { words } from "./text.js";
-import { percent } from "./wording.js";
+import { translation } from "./translations.js";
+import { coderName, percent } from "./wording.js";
 
 const FEW = 8; // aspects; with more, only the current card has their buttons
+const WHOSE = { model: "suggested", teacher: "language model", others: "other coders" };
 
 export function card(id) {
   const passage = cardOf(id);
@@ -31,7 +42,13 @@ export function card(id) {
     attributes,
     h("header", null, h("button.source", source, passage.document), verdict(passage, tabindex)),
     text(passage),
-    state.view?.learned && state.place.show !== "check" && nearest(passage.nearest, tabindex),
+    translation(passage),
+    passage.coded && h("ul.coded", null, Object.entries(passage.coded).map(opinion)),
+    state.view?.learned &&
+      !state.blind &&
+      !passage.coded &&
+      state.place.show !== "check" &&
+      nearest(passage.nearest, tabindex),
     choices.length > 0 &&
       h(
         "div.choices",
@@ -46,18 +63,31 @@ function text({ lang, pieces }) {
   return lazy(h("p.text", { lang, dir: "auto" }), key, () => words(pieces));
 }
 
+const opinion = ([coder, ids]) =>
+  h(
+    "li",
+    { "data-colour": aspectOf(ids[0])?.colour },
+    `${coderName(coder)}: `,
+    h("b", null, namesOf(ids)),
+  );
+
 function verdict(passage, tabindex) {
-  const { by, blind, confidence, reason } = passage;
+  const { by, sampled, confidence, reason } = passage;
   const names = namesOf(passage.aspects ?? []) || "no label";
-  if (by === "person") return h("span.verdict", { title: "Your label, saved" }, `✓ ${names}`);
+  if (by === "person")
+    return h(
+      "span.verdict",
+      { title: passage.own?.length ? "Your label, saved" : "Settled" },
+      `✓ ${names}`,
+    );
   if (by === "pending") return h("span.verdict.pending", null, `Saving: ${names}`);
   if (by === "unsaved") return h("span.verdict.unsaved", null, `Not saved: ${names}`);
-  if (blind) return h("span.soft", null, "In the random sample, so no suggestion");
-  if (by !== "model") return reason && h("span.soft", null, `No suggestion: ${reason}`);
+  if (sampled) return h("span.soft", null, "In the random sample, so no suggestion");
+  if (!isSuggested(passage)) return reason && h("span.soft", null, `No suggestion: ${reason}`);
   return h(
     "button.verdict",
     { tabindex, title: "Accept this suggestion (a)", ...once(() => accept(passage)) },
-    h("span.soft", null, "suggested"),
+    h("span.soft", null, WHOSE[by]),
     h("b", null, names),
     confidence !== null && h("span.confidence", null, percent(confidence)),
     keyCap("a"),

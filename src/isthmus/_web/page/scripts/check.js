@@ -1,14 +1,17 @@
 // Label a random sample without seeing the suggestions, and learn how often they are right.
 
+import { addLabels } from "./adding.js";
 import { post } from "./api.js";
-import { h, table } from "./dom.js";
-import { canUndo, undo } from "./labelling.js";
+import { button, h, table } from "./dom.js";
+import { save } from "./exporting.js";
+import { canUndo, cannotTell, undo } from "./labelling.js";
 import { fail } from "./notices.js";
 import { sent } from "./outbox.js";
-import { go, link } from "./place.js";
+import { go, onward } from "./place.js";
 import { oneAtATime, step } from "./queue.js";
-import { NONE, currentCard, state } from "./state.js";
+import { NONE, currentCard, ownLabel, state } from "./state.js";
 import { counted, number, percent, range } from "./wording.js";
+import { awaitingModel } from "./working.js";
 
 const USUAL = 100; // passages, which give the accuracy to within ten points
 const MEASURES = {
@@ -18,20 +21,53 @@ const MEASURES = {
 };
 
 export function check() {
-  const { sample, unchecked } = state.view;
-  if (currentCard()) {
-    const done = sample - unchecked;
-    const caption = h(
+  const { sample, learned, settled } = state.view;
+  if (currentCard()) return checking(sample);
+  if (!sample.drawn) return h("div.page", null, invitation());
+  if (sample.due) return h("p.empty", null, "The accuracy comes once every label is saved.");
+  if (!settled) return awaitingModel();
+  const nothing = "The sample is checked, but there are no suggestions to measure yet.";
+  return h(
+    "div.page",
+    null,
+    later(sample),
+    learned ? accuracy() : h("p.panel", null, nothing),
+    more(),
+  );
+}
+
+function checking({ drawn, due, unasked }) {
+  const done = drawn - due;
+  const caption = h(
+    "p.soft",
+    null,
+    h("b", null, `${number(done)} of ${number(drawn)} checked`),
+    h("progress", { value: done, max: drawn }),
+  );
+  const isAskedAgain = unasked.length > 0 && ownLabel(currentCard()).length > 0;
+  const again =
+    "The codebook has changed since this passage was checked. Confirm its label, or change it.";
+  const blindSheet = () => save("sample/sheet", { suffix: "xlsx" }, "blind sheet");
+  const reader = h(
+    "section.reader",
+    null,
+    h(
       "p.soft",
       null,
-      h("b", null, `${number(done)} of ${number(sample)} checked`),
-      h("progress", { value: done, max: sample }),
-    );
-    return oneAtATime(caption, step("Stop here", null, stop));
-  }
-  if (!sample) return h("div.page", null, invitation());
-  if (unchecked) return h("p.empty", null, "The accuracy comes once every label is saved.");
-  return h("div.page", null, accuracy(), more());
+      "Someone else reads this language? The blind sheet has the texts, and no suggestions.",
+    ),
+    h(
+      "div.buttons",
+      null,
+      button("Download the blind sheet", null, blindSheet),
+      button("Bring it back", null, addLabels),
+    ),
+  );
+  const buttons = [
+    step("Cannot tell", "c", cannotTell),
+    !isAskedAgain && step("Stop here", null, stop),
+  ];
+  return oneAtATime(caption, buttons, [isAskedAgain && h("p.note", null, again), reader]);
 }
 
 function invitation() {
@@ -42,8 +78,8 @@ function invitation() {
     h(
       "p",
       null,
-      "Label a random sample without seeing them. The model never learns from these labels, so " +
-        "they measure it fairly, and give the shares their error bars.",
+      "Label a random sample without seeing them, or hand it to someone who reads the language. " +
+        "The model never learns from these labels, so they measure it fairly, and give the shares their error bars.",
     ),
     h(
       "p.soft",
@@ -54,67 +90,57 @@ function invitation() {
   );
 }
 
-function more() {
-  return h("section", null, h("h2", null, "Narrow the range"), draw("Check more"));
+/** An offer to check the documents that came after the sample was drawn. */
+export function later({ later, catch_up, drawn }) {
+  if (!drawn || !later) return null;
+  const text = `${counted(later, "passage")} came after the sample was drawn, so it says nothing of them.`;
+  const offer = button(`Check ${number(catch_up)} of them`, null, () => resize(drawn + catch_up));
+  return h("p.note", null, h("span", null, text), offer);
 }
 
+const more = () => h("section", null, h("h2", null, "Narrow the range"), draw("Check more"));
+
 function draw(action) {
-  const { size, labelled, sample } = state.view;
-  const left = size - labelled;
-  if (!left) return h("p.soft", null, "Every passage has your label.");
+  const { drawn, left } = state.view.sample;
+  if (!left) return h("p.soft", null, "Every passage has a label.");
   const onsubmit = (event) => {
     event.preventDefault();
-    resize(sample + Number(event.target.elements.size.value));
+    resize(drawn + Number(event.target.elements.size.value));
   };
-  const amount = {
-    name: "size",
-    type: "number",
-    min: 1,
-    max: left,
-    value: Math.min(USUAL, left),
-    required: true,
-  };
+  const amount = { name: "size", type: "number", min: 1, max: left, value: Math.min(USUAL, left) };
   return h(
     "form.buttons",
     { onsubmit },
-    h("label", null, h("input", amount), " passages"),
-    h(sample ? "button" : "button.primary", null, action),
+    h("label", null, h("input", { ...amount, required: true }), " passages"),
+    h(drawn ? "button" : "button.primary", null, action),
   );
 }
 
-async function stop() {
-  await sent();
-  resize(null);
-}
+const stop = () => resize(null);
 
 /** A `size` of null ends the sample where it has been checked to. */
 async function resize(size) {
   try {
+    await sent();
     await post("sample", { topic: state.topic, size });
-    go(state.place);
+    const { topic, variable } = state.place;
+    go({ topic, variable, show: "check" });
   } catch (error) {
     fail(error.message);
   }
 }
 
 function accuracy() {
-  const { results, view, place } = state;
-  if (!view.learned)
-    return h(
-      "p.panel",
-      null,
-      "The sample is checked, but there are no suggestions to measure yet.",
-    );
+  const { results, view } = state;
   if (!results) return h("p.panel", null, "Measuring…");
   if (results.problem) return h("p.panel.problem", null, results.problem);
   const [measure, { value, low, high }] = results.headlines[0];
-  const shares = h("a.onward", { href: link({ topic: place.topic, show: "shares" }) }, "Shares");
   const row = ({ label, support, precision, recall }) => [
     h("b", null, label ?? NONE),
     number(support),
     ...[precision, recall].map((rate) => (support && rate ? percent(rate.value) : "–")),
   ];
-  const what = MEASURES[measure] ?? measure;
+  const { unsure } = view.sample;
   return [
     h(
       "section.panel",
@@ -122,15 +148,16 @@ function accuracy() {
       h(
         "header",
         null,
-        h("p.headline", null, h("b", null, percent(value)), what),
+        h("p.headline", null, h("b", null, percent(value)), MEASURES[measure] ?? measure),
         canUndo() && step("Undo", "u", undo),
       ),
       h(
         "p.soft",
         null,
-        `In a random sample of ${counted(results.checked, "passage")}. For the whole topic it is likely ` +
-          `to be ${range(low, high)} (95% interval). The `,
-        shares,
+        `In a random sample of ${counted(results.checked, "passage")}, with a 95% interval of ${range(low, high)}. `,
+        unsure > 0 && `The checker could not tell for ${number(unsure)} more. `,
+        "The ",
+        onward("Shares", "shares"),
         " are now corrected for these mistakes.",
       ),
     ),

@@ -1,25 +1,22 @@
 // A topic's aspects with their descriptions and parents, and the examples that teach them.
 
 import { addCodebook, addExamples } from "./adding.js";
-import { post } from "./api.js";
 import { editAspect } from "./aspect-forms.js";
-import { openForm } from "./dialog.js";
+import { ask, propose, review } from "./changes.js";
+import { field, openForm } from "./dialog.js";
 import { button, h, table } from "./dom.js";
 import { fail } from "./notices.js";
-import { go, link } from "./place.js";
+import { onward } from "./place.js";
 import { hasTags, ownAspects, state } from "./state.js";
+import { teacherSection } from "./teacher.js";
 import { changeTopic, kinds } from "./topic-forms.js";
-import { counted, number } from "./wording.js";
+import { variableSection } from "./variables.js";
+import { number } from "./wording.js";
 
 export function codebook() {
   const { examples, notes, learned } = state.view;
   const onchange = ({ target }) =>
     changeTopic({ tags: target.value === "tags" }).catch(({ message }) => fail(message));
-  const next = h(
-    "a.onward",
-    { href: link({ topic: state.place.topic, show: "next" }) },
-    "Label next",
-  );
   const headers = ["Aspect", "Description", "Parent", "Examples", "Labels", ""];
   return h(
     "div.page",
@@ -31,23 +28,20 @@ export function codebook() {
         "header",
         null,
         h("h2", null, "Aspects"),
-        button("Bring a codebook", null, addCodebook, ownAspects().length ? "" : ".primary"),
+        ownAspects().length > 0 && [
+          button("Find themes", null, findThemes),
+          button("Bring a codebook", null, addCodebook),
+        ],
       ),
       learned &&
         h(
           "p.soft",
           null,
           "Suggestions are ready. Go through the most useful passages under ",
-          next,
+          onward("Label next", "next"),
           ".",
         ),
-      ownAspects().length
-        ? table(headers, ownAspects().map(row), 3)
-        : h(
-            "p.panel.soft",
-            null,
-            "None yet. Bring a codebook or labelled examples, or type each name into “Add an aspect”.",
-          ),
+      ownAspects().length ? table(headers, ownAspects().map(row), 3) : beginnings(),
       notes.map((note) => h("p.note", null, note)),
     ),
     h("section", null, h("h2", null, "How many aspects a passage has"), kinds(hasTags(), onchange)),
@@ -68,7 +62,52 @@ export function codebook() {
             "Optional. Texts that are labelled already, in any language, teach the model too.",
           ),
     ),
+    teacherSection(),
+    variableSection(),
   );
+}
+
+function beginnings() {
+  const way = (question, text, action) =>
+    h("section.panel", null, h("h2", null, question), h("p.soft", null, text), action);
+  const type = () => document.getElementById("new-aspect").focus();
+  return h(
+    "div.ways",
+    null,
+    way(
+      "Have a codebook?",
+      "A sheet with a row for each aspect.",
+      button("Bring a codebook", null, addCodebook, ".primary"),
+    ),
+    way(
+      "New to these texts?",
+      "Isthmus groups them by subject, in all their languages together.",
+      button("Find themes", null, findThemes, ".primary"),
+    ),
+    way(
+      "Know what to look for?",
+      "Type each name, and label a few passages.",
+      button("Type aspects", null, type),
+    ),
+  );
+}
+
+function findThemes() {
+  const hint =
+    "Each theme becomes an aspect, which you can rename, merge or delete. Nothing leaves this machine.";
+  openForm({
+    title: "Find themes",
+    fields: field(
+      "How many",
+      { name: "count", type: "number", min: 2, placeholder: "Let Isthmus choose" },
+      hint,
+    ),
+    action: "Find",
+    async submit({ count }) {
+      review(await propose("themes", { topic: state.topic, count: Number(count) || null }), "Add");
+      return false;
+    },
+  });
 }
 
 function row(aspect) {
@@ -85,19 +124,9 @@ function row(aspect) {
 }
 
 function exampleRow([source, count]) {
-  const onclick = () =>
-    openForm({
-      title: `Remove ${source}?`,
-      fields: h("p", null, `The model forgets its ${counted(count, "example")}. Your labels stay.`),
-      action: "Remove",
-      danger: true,
-      async submit() {
-        await post("examples/remove", { topic: state.topic, source });
-        go(state.place);
-      },
-    });
+  const onclick = () => ask("remove-examples", { topic: state.topic, source }, "Remove");
   return [
-    h("b", null, source),
+    h("b.file", null, source),
     number(count),
     h("button", { "aria-label": `Remove ${source}`, onclick }, "Remove"),
   ];

@@ -31,7 +31,7 @@ function end({ ended }, position) {
 function pager(list, position) {
   const [start, total] = [pageStart(list), list.ids.length];
   if (total <= PAGE) return h("span.soft", null, counted(total, "passage"));
-  const isCut = !state.view || state.view.full.includes(list.lang);
+  const isCut = !state.view || state.view.cut;
   const last = Math.min(start + PAGE, total);
   const turn = (steps, sign, name, disabled) =>
     h(

@@ -66,9 +66,9 @@ export function advance() {
   refresh();
 }
 
-export function bringBack(card) {
+export function bringBack(card, show) {
   if (!inQueue()) return select(card.id);
-  if (card.blind !== (state.place.show === "check")) return;
+  if (show !== state.place.show) return;
   if (!state.cards.has(card.id)) state.cards.set(card.id, card);
   state.queue = [card.id, ...state.queue.filter((id) => id !== card.id)];
   state.loading = false;

@@ -1,10 +1,8 @@
 // The first screens: the welcome, and the sources that the workspace holds.
 
 import { addDocuments, addExample, replaceSource } from "./adding.js";
-import { get, post } from "./api.js";
-import { confirmLoss } from "./dialog.js";
+import { ask, lastChange } from "./changes.js";
 import { button, h, table } from "./dom.js";
-import { go } from "./place.js";
 import { languages, state } from "./state.js";
 import { newTopic } from "./topic-forms.js";
 import { counted, languageName, number } from "./wording.js";
@@ -21,7 +19,12 @@ export function welcome() {
       "ol",
       null,
       h("li", null, h("b", null, "Add documents"), "in English, Chinese or other languages."),
-      h("li", null, h("b", null, "Say what to find"), "with a codebook, or by labelling a few."),
+      h(
+        "li",
+        null,
+        h("b", null, "Say what to find"),
+        "with a codebook, from themes, or by labelling a few.",
+      ),
       h("li", null, h("b", null, "Check and count"), "on a random sample, then export."),
     ),
     h(
@@ -31,6 +34,7 @@ export function welcome() {
       button("Load the example", null, addExample),
     ),
     h("p.soft", null, "Or drop files here. Isthmus sends them nowhere."),
+    lastChange(),
   );
 }
 
@@ -80,32 +84,13 @@ function row(source) {
   const name = source.name ?? NAMELESS;
   const action = (text, onclick) => h("button", { "aria-label": `${text} ${name}`, onclick }, text);
   return [
-    h("b", null, name),
+    h("b.file", null, name),
     ...[source.documents, source.passages, source.labels].map(number),
     h(
       "div.buttons",
       null,
       source.name && action("Replace", () => replaceSource(source)),
-      action("Remove", () => removeSource(source)),
+      action("Remove", () => ask("remove-source", { source: source.name }, "Remove")),
     ),
   ];
-}
-
-function removeSource(source) {
-  let now = source;
-  confirmLoss({
-    title: source.name ? `Remove “${source.name}”?` : "Remove these documents?",
-    action: "Remove",
-    async count() {
-      now = (await get("workspace")).sources.find(({ name }) => name === source.name) ?? source;
-      return now.labels;
-    },
-    describe: (labels) =>
-      `This removes ${counted(now.documents, "document")} and ${counted(labels, "label")} ` +
-      "from the workspace for good. Your own file is not touched.",
-    async remove(labels) {
-      await post("source/remove", { source: source.name, labels });
-      go({});
-    },
-  });
 }

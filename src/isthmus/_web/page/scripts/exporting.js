@@ -3,8 +3,10 @@
 import { fetchFile } from "./api.js";
 import { choice, openForm, option } from "./dialog.js";
 import { h } from "./dom.js";
+import { fail } from "./notices.js";
 import { allSaved } from "./outbox.js";
 import { state } from "./state.js";
+import { withProgress } from "./working.js";
 
 const FORMATS = [
   ["xlsx", "Excel workbook"],
@@ -21,12 +23,16 @@ export function exportTopic() {
     title: `Export “${topic}”`,
     classes: ".exporting",
     fields: [
-      kind("export", "The sheet", "Your own columns, with each passage's aspect and who chose it."),
+      kind(
+        "export",
+        "The sheet",
+        "Your own columns, with each passage's aspect, who chose it, and the model's own answer.",
+      ),
       h(
         "div.of-sheet",
         null,
         choice("Format", "suffix", FORMATS),
-        option("Only the passages that I labelled", { name: "only" }),
+        option("Only the passages that people labelled", { name: "only" }),
       ),
       kind(
         "report",
@@ -35,25 +41,36 @@ export function exportTopic() {
       ),
       kind("model", "The model", "To label other files later, outside this app."),
       h("p.soft", null, "The figure and its table are under “Shares”."),
-      !state.view.settled &&
-        state.view.step &&
-        h(
-          "p.note",
-          null,
-          "The passages are still being read. Suggestions will be better after that.",
-        ),
     ],
     action: "Download",
     submit({ kind, suffix, only }) {
-      const body = { topic: state.topic, suffix, labels_only: Boolean(only) };
+      const body = { suffix, labels_only: Boolean(only) };
       return download(kind, body, `${topic}.${SUFFIXES[kind] ?? suffix}`);
     },
   });
 }
 
-export async function download(path, body, name) {
+async function download(path, body, name) {
   await allSaved();
-  const href = URL.createObjectURL(await fetchFile(path, body));
+  const title = state.view.settled ? "Preparing the file" : "Waiting for the final model";
+  const file = await withProgress(title, () => fetchFile(path, { topic: state.topic, ...body }));
+  const href = URL.createObjectURL(file);
   h("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
+}
+
+/** For a button. `body` has the file's `suffix`. */
+export const save = (path, body, what) =>
+  download(path, body, `${state.place.topic} ${what}.${body.suffix}`).catch(({ message }) =>
+    fail(message),
+  );
+
+/** A heading with a button for each format of what stands below it. */
+export function downloads(title, suffixes, path, body, what) {
+  const item = (suffix) => {
+    const format = suffix === "xlsx" ? "Excel" : suffix.toUpperCase();
+    const onclick = () => save(path, { ...body, suffix }, what);
+    return h("button", { onclick, "aria-label": `Download ${format}` }, `↓ ${format}`);
+  };
+  return h("header", null, h("h2", null, title), suffixes.map(item));
 }

@@ -5,9 +5,16 @@ import { moveAcross, moveBy, skip, turnPage } from "./cursor.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { exportTopic } from "./exporting.js";
-import { acceptCurrent, chooseForCurrent, clearCurrent, finishCurrent, undo } from "./labelling.js";
+import {
+  acceptCurrent,
+  cannotTell,
+  chooseForCurrent,
+  clearCurrent,
+  finishCurrent,
+  undo,
+} from "./labelling.js";
 import { dismiss } from "./notices.js";
-import { go } from "./place.js";
+import { go, here } from "./place.js";
 import { openDocument } from "./reading.js";
 import { aspects, currentId, hasTags, inQueue, state } from "./state.js";
 import { toggleGlosses } from "./text.js";
@@ -17,8 +24,7 @@ const NAMED = { Enter: "Enter", ArrowDown: "↓", ArrowUp: "↑", ArrowLeft: "�
 
 const inTopic = (action) => () => state.view && action();
 const focus = (id) => () => document.getElementById(id)?.focus();
-const toggleQueue = () =>
-  go({ topic: state.place.topic, show: state.place.show !== "next" && "next" });
+const toggleQueue = () => go(here({ show: state.place.show !== "next" && "next" }));
 
 const MOVES = [
   ["j ↓", "Next passage", () => moveBy(1)],
@@ -32,6 +38,7 @@ const COMMANDS = [
   ["a", "Accept the suggestion", acceptCurrent],
   ["Enter", "With tags, go on to the next passage", finishCurrent],
   ["x", "Clear the label", clearCurrent],
+  ["c", "In Check, cannot tell", cannotTell],
   ["u", "Undo", inTopic(undo)],
   ["n", "Label next, and back", inTopic(toggleQueue)],
   [
@@ -42,10 +49,10 @@ const COMMANDS = [
   ["o", "Open the passage in its document", () => currentId() && openDocument(currentId())],
   ["g", "Show or hide glosses", toggleGlosses],
   ["/", "Search", focus("search")],
-  ["+", "Add an aspect", focus("new-aspect")],
+  ["+", "Add aspects; Escape ends that", focus("new-aspect")],
   ["t", "Edit the topic", inTopic(editTopic)],
   ["e", "Export", inTopic(exportTopic)],
-  ["i", "Add documents", addDocuments],
+  ["i", "Add documents", () => addDocuments()],
   ["?", "These keys", showKeys],
 ];
 

@@ -5,10 +5,12 @@ import { toast } from "./notices.js";
 import { enqueue, isSame } from "./outbox.js";
 import {
   NONE,
+  UNSURE,
   aspectOf,
   currentCard,
   hasTags,
   inQueue,
+  isSuggested,
   namesOf,
   ownLabel,
   state,
@@ -16,22 +18,24 @@ import {
 
 export function label(card, after) {
   const before = ownLabel(card);
-  if (isSame(before, after)) return;
-  state.undo.push({ topic: state.topic, card, before, after });
+  // A check that is asked for again has to be confirmed, even with the same label.
+  if (isSame(before, after) && !(card.due && after.length)) return;
+  state.undo.push({ topic: state.topic, show: state.place.show, card, before, after });
   save(card, after, before);
 }
 
 /** What a click on an aspect does: it switches the aspect on or off. */
 export function choose(card, { id, name }) {
   const own = ownLabel(card);
-  const others = hasTags() && name !== NONE ? own.filter((x) => aspectOf(x)?.name !== NONE) : [];
+  const isTag = (other) => ![NONE, UNSURE.name].includes(aspectOf(other)?.name);
+  const others = hasTags() && name !== NONE ? own.filter(isTag) : [];
   const isOff = own.includes(id) && (hasTags() || !inQueue());
   label(card, isOff ? own.filter((other) => other !== id) : [...others, id]);
   if (inQueue() && !isOff && isComplete(name)) finish();
 }
 
 export function accept(card) {
-  if (card.by !== "model") return;
+  if (!isSuggested(card)) return;
   label(card, card.aspects);
   if (inQueue()) finish();
 }
@@ -47,7 +51,15 @@ export function chooseForCurrent(aspect) {
 export function acceptCurrent() {
   withCurrent((card) => {
     accept(card);
-    if (!inQueue() && card.by === "model") moveOn();
+    if (!inQueue() && isSuggested(card)) moveOn();
+  });
+}
+
+export function cannotTell() {
+  if (state.place.show !== "check") return;
+  withCurrent((card) => {
+    label(card, [UNSURE.id]);
+    finish();
   });
 }
 
@@ -57,8 +69,9 @@ export const clearCurrent = () => withCurrent((card) => label(card, []));
 export function finishCurrent() {
   withCurrent((card) => {
     if (!inQueue()) return moveOn();
-    if (ownLabel(card).length) return finish();
-    toast("Choose its aspects first, or “none of these”");
+    if (!ownLabel(card).length) return toast("Choose its aspects first, or “none of these”");
+    label(card, ownLabel(card));
+    finish();
   });
 }
 
@@ -67,9 +80,9 @@ export const canUndo = () => state.undo.some(({ topic }) => topic === state.topi
 export function undo() {
   const position = state.undo.findLastIndex(({ topic }) => topic === state.topic);
   if (position < 0) return toast("Nothing to undo");
-  const [{ card, before, after }] = state.undo.splice(position, 1);
+  const [{ show, card, before, after }] = state.undo.splice(position, 1);
   save(card, before, after);
-  bringBack(card);
+  bringBack(card, show);
   toast(`Undoing the last change to ${card.document}`);
 }
 

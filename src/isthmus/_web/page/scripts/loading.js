@@ -8,7 +8,7 @@ import { fail } from "./notices.js";
 import { sent } from "./outbox.js";
 import { link, readPlace } from "./place.js";
 import { loadResults } from "./results.js";
-import { changed, inList, inQueue, languages, pageIds, reader, state } from "./state.js";
+import { changed, inList, inQueue, languages, reader, shownIds, state } from "./state.js";
 
 const WAIT_SECONDS = 1; // for fresh suggestions, before the server answers with what it has
 const POLL_MILLISECONDS = 1000;
@@ -26,7 +26,7 @@ export async function openPlace() {
   const mine = ++visit;
   round++;
   const place = readPlace();
-  if (place.topic !== state.place.topic)
+  if (place.topic !== state.place.topic || place.variable !== state.place.variable)
     Object.assign(state, { topic: null, view: null, skipped: [] });
   const blank = { columns: [], column: 0, queue: [], results: null, error: null };
   Object.assign(state, { place, loading: true, ...blank });
@@ -36,11 +36,14 @@ export async function openPlace() {
     await sent();
     const workspace = await get("workspace");
     if (mine !== visit) return;
-    // The open topic may have been renamed in another tab.
+    // The open topic may have been renamed in another tab, or the variable deleted.
     const topic =
-      workspace.topics.find(({ id }) => id === state.topic) ??
-      workspace.topics.find(({ name }) => name === place.topic);
-    Object.assign(state, { workspace, topic: topic?.id ?? null });
+      workspace.topics.find(({ variables }) =>
+        variables.includes(state.topic ?? Number(place.variable)),
+      ) ?? workspace.topics.find(({ name }) => name === place.topic);
+    const id =
+      topic?.variables.find((id) => `${id}` === place.variable) ?? topic?.variables[0] ?? null;
+    Object.assign(state, { workspace, topic: id, view: id === state.topic ? state.view : null });
     if (place.topic && !topic) return location.replace(link({}));
     const lists = await (topic ? listing(place) : hits(place.query));
     if (mine !== visit) return;
@@ -69,7 +72,7 @@ export async function refresh(wait = WAIT_SECONDS) {
       const view = await post("view", { ...wanted(), wait });
       if (mine !== round) return;
       show(view);
-      if (view.fresh) loadResults();
+      loadResults();
       if (view.settled) return;
       if (view.fresh) await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS));
       wait = WAIT_SECONDS;
@@ -79,10 +82,6 @@ export async function refresh(wait = WAIT_SECONDS) {
   }
 }
 
-/** The open topic as it is now, for a question that must not rest on what was. */
-export const currentView = () =>
-  post("view", { topic: state.topic, reader: reader(), ids: [], have: [] });
-
 async function hits(query) {
   const cards = query ? await post("search", { query, reader: reader() }) : [];
   if (query === state.place.query) remember(cards);
@@ -91,7 +90,8 @@ async function hits(query) {
 }
 
 function listing({ aspect, show }) {
-  return inList() ? post("listing", { topic: state.topic, aspect, by: BY[show] }) : {};
+  const { topic, coder, blind } = state;
+  return inList() ? post("listing", { topic, coder, blind, aspect, by: BY[show] }) : {};
 }
 
 /** The two main languages always have a column, and any other only if it has passages. */
@@ -102,11 +102,12 @@ function columns(lists) {
 }
 
 function wanted() {
-  const ids = inQueue() ? state.queue.slice(0, 1) : state.columns.flatMap(pageIds);
+  const ids = shownIds();
   const have = [...ids, ...state.queue].filter((id) => state.cards.has(id));
-  const body = { topic: state.topic, reader: reader(), ids, have };
+  const { topic, coder, blind } = state;
+  const body = { topic, coder, blind, reader: reader(), ids, have };
   if (!inQueue()) return body;
-  const unsaved = [...state.outbox.values()].filter(({ topic }) => topic === state.topic);
+  const unsaved = [...state.outbox.values()].filter((entry) => entry.topic === topic);
   const skipped = state.place.show === "next" ? state.skipped : [];
   const passed = [...ids, ...skipped, ...unsaved.map(({ card }) => card.id)];
   return { ...body, queue: state.place.show, passed };
@@ -119,7 +120,8 @@ function show({ cards, queue, ...view }) {
   if (state.error?.again === openPlace) state.error = null;
   if (view.topic.name !== state.place.topic) {
     state.place.topic = view.topic.name;
-    state.workspace.topics.find(({ id }) => id === view.id).name = view.topic.name;
+    state.workspace.topics.find(({ variables }) => variables.includes(view.id)).name =
+      view.topic.name;
     history.replaceState(null, "", link(state.place));
   }
   changed();

@@ -10,6 +10,7 @@ import { screen } from "./screens.js";
 import { sidebar } from "./sidebar.js";
 import { state } from "./state.js";
 import { topbar } from "./topbar.js";
+import { loadTranslations } from "./translations.js";
 
 const REGIONS = { top: topbar, side: sidebar, main: screen, notices };
 
@@ -26,6 +27,7 @@ async function arrive() {
 }
 
 document.addEventListener("changed", draw);
+document.addEventListener("changed", loadTranslations);
 document.addEventListener("saved", outdate);
 document.addEventListener("sent", catchUp);
 addEventListener("hashchange", arrive);

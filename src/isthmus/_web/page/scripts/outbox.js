@@ -19,6 +19,7 @@ export function enqueue(card, aspects, names, expected) {
   const key = outboxKey(state.topic, card.id);
   const entry = state.outbox.get(key) ?? {
     topic: state.topic,
+    coder: state.coder,
     card,
     expected: [expected],
     tried: [],
@@ -66,12 +67,12 @@ async function sendAll() {
 }
 
 async function send(entry) {
-  const { topic, card, aspects } = entry;
+  const { topic, coder, card, aspects } = entry;
   // A label that got no answer may have been stored all the same.
   const expected = [...entry.expected, ...entry.tried];
   try {
-    const body = { topic, passage: card.id, aspects, expected, blind: card.blind };
-    confirm(entry, aspects, await post("label", body));
+    const body = { topic, passage: card.id, aspects, expected, coder };
+    confirm(entry, aspects, await post(card.coded ? "settle" : "label", body));
   } catch (error) {
     if (error.isOutdated) {
       drop(entry);
@@ -84,7 +85,8 @@ async function send(entry) {
 
 function confirm(entry, asked, aspects) {
   const card = entry.topic === state.topic && state.cards.get(entry.card.id);
-  if (card) state.cards.set(card.id, { ...card, aspects, by: aspects.length ? "person" : null });
+  const by = aspects.length ? "person" : null;
+  if (card) state.cards.set(card.id, { ...card, aspects, own: aspects, by, due: false });
   Object.assign(entry, { expected: [aspects], tried: [] });
   if (isSame(entry.aspects, asked)) state.outbox.delete(outboxKey(entry.topic, entry.card.id));
   document.dispatchEvent(new Event("saved"));

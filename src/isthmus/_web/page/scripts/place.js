@@ -1,5 +1,8 @@
 // The address holds the search or the topic, so that reload and the Back button work.
 
+import { h } from "./dom.js";
+import { state } from "./state.js";
+
 export function readPlace() {
   const { token, ...place } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (token) {
@@ -12,6 +15,15 @@ export function readPlace() {
 
 export const link = (place) =>
   `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value))}`;
+
+/** A place in the open topic and variable. */
+export const here = (more) => ({
+  topic: state.place.topic,
+  variable: state.place.variable,
+  ...more,
+});
+
+export const onward = (text, show) => h("a.onward", { href: link(here({ show })) }, text);
 
 /** Going to the place that is open loads it anew. */
 export function go(place) {

@@ -1,21 +1,20 @@
 // Choose files, see their first rows, and say which columns hold what.
 
 import { upload } from "./api.js";
-import { option } from "./dialog.js";
+import { field, option } from "./dialog.js";
 import { h, patch } from "./dom.js";
 
 const FORMATS = "Excel, CSV, JSON Lines, Word, PDF, text, web pages or crawls.";
 
 /**
- * The form's `fields`, and the `files` and reading `options` that the user has chosen.
- * `roles` are "text", and perhaps "label". `onchange` hears of each new preview.
+ * The form's `fields`, and the `files` that the user has chosen, each with its reading options.
+ * `roles` are "text", and perhaps "label".
  */
-export function previewer({ roles, multiple, dropped, onchange }) {
+export function previewer({ roles, multiple, dropped }) {
   const picker = h("input", { type: "file", multiple, required: true, onchange: pick });
   const [shown, more] = [h("div.preview", { "aria-live": "polite" }), h("div.options")];
   const chosen = {
-    files: () => [...picker.files],
-    options: {},
+    files: () => files,
     fields: [
       h(
         "label.field",
@@ -28,40 +27,45 @@ export function previewer({ roles, multiple, dropped, onchange }) {
     ],
     more: h("details", { hidden: true }, h("summary", null, "More options"), more),
   };
-  let [position, asked] = [0, 0];
+  let [files, position, asked] = [[], 0, 0];
 
   function pick() {
-    [position, chosen.options] = [0, {}];
+    [files, position] = [[...picker.files].map((file) => ({ file, options: {} })), 0];
     load();
   }
 
   function set(name, value) {
-    chosen.options[name] = value;
+    files[position].options[name] = value;
     load();
   }
 
   async function load() {
-    const [file, mine] = [picker.files[position], ++asked];
-    const options = { ...chosen.options, labelled: roles.includes("label") };
+    const [file, mine] = [files[position]?.file, ++asked];
+    const options = { ...files[position]?.options, labelled: roles.includes("label") };
     const failed = ({ message }) => ({ columns: [], rows: [], texts: [], problem: message });
     const preview = file && (await upload("preview", file, options).catch(failed));
     if (mine !== asked) return;
     patch(shown, file ? [whichFile(), sheet(preview), firstText(preview)] : []);
     patch(more, file ? settings(preview, file) : []);
     chosen.more.hidden = !file;
-    onchange?.();
   }
 
   function whichFile() {
-    const names = chosen
-      .files()
-      .map(({ name }, at) => h("option", { selected: at === position }, name));
+    const names = files.map(({ file }, at) =>
+      h("option", { selected: at === position }, file.name),
+    );
     const onchange = ({ target }) => {
       position = target.selectedIndex;
       load();
     };
     return (
-      names.length > 1 && h("label.soft", null, "A look at ", h("select", { onchange }, names))
+      names.length > 1 &&
+      h(
+        "label.soft",
+        null,
+        "Each file keeps its own columns. Now showing ",
+        h("select", { onchange }, names),
+      )
     );
   }
 
@@ -108,7 +112,7 @@ export function previewer({ roles, multiple, dropped, onchange }) {
   function settings({ columns }, file) {
     const column = (caption, role) => {
       const item = (name) =>
-        h("option", { value: name, selected: name === chosen.options[role] }, name);
+        h("option", { value: name, selected: name === files[position].options[role] }, name);
       const onchange = ({ target }) => set(role, target.value);
       const list = h(
         "select",
@@ -118,16 +122,22 @@ export function previewer({ roles, multiple, dropped, onchange }) {
       );
       return h("label.field", null, h("span", null, caption), list);
     };
-    const onchange = ({ target }) => set("encoding", target.value.trim());
-    const encoding = h("input", { id: `encoding-${file.name}`, placeholder: "Detected", onchange });
+    const typed = (caption, name, placeholder) =>
+      field(caption, {
+        id: `${name}-${position}-${file.name}`,
+        value: files[position].options[name],
+        placeholder,
+        onchange: ({ target }) => set(name, target.value.trim()),
+      });
     const one = {
-      checked: Boolean(chosen.options.one),
+      checked: Boolean(files[position].options.one),
       onchange: ({ target }) => set("one", target.checked),
     };
     return [
       column("Id column", "id"),
       column("Language column", "lang"),
-      h("label.field", null, h("span", null, "Encoding"), encoding),
+      typed("Language of all texts", "language", "Detected, or a code: ha"),
+      typed("Encoding", "encoding", "Detected"),
       option("A text file is one document, not one a line", one),
     ];
   }

@@ -5,20 +5,24 @@ import { once, skip } from "./cursor.js";
 import { button, h, keyCap } from "./dom.js";
 import { acceptCurrent, canUndo, finishCurrent, undo } from "./labelling.js";
 import { refresh } from "./loading.js";
-import { currentCard, hasTags, ownLabel, state } from "./state.js";
+import { currentCard, hasTags, isSuggested, ownLabel, state } from "./state.js";
 import { counted, languageName } from "./wording.js";
+import { progress } from "./working.js";
 
 export function labelNext() {
   const passage = currentCard();
   if (!passage) return finished();
-  const why = " · Labelling this one should teach the model most";
+  const why = state.blind
+    ? " · You are coding blind"
+    : " · Labelling this one should teach the model most";
   return oneAtATime(h("p.soft", null, h("b", null, languageName(passage.lang)), why), [
     step("Skip", "s", skip),
-    step("Accept suggestion", "a", acceptCurrent, ".primary", passage.by !== "model"),
+    !state.blind &&
+      step("Accept suggestion", "a", acceptCurrent, ".primary", !isSuggested(passage)),
   ]);
 }
 
-export function oneAtATime(caption, buttons = []) {
+export function oneAtATime(caption, buttons = [], below = []) {
   const passage = currentCard();
   const isTagged = hasTags() && ownLabel(passage).length > 0;
   const next = step("Next", "Enter", finishCurrent, ".primary", !isTagged);
@@ -27,6 +31,7 @@ export function oneAtATime(caption, buttons = []) {
     null,
     h("header", null, caption, button("Undo", "u", undo), buttons, hasTags() && next),
     card(passage.id),
+    below,
   );
 }
 
@@ -35,15 +40,15 @@ export function step(text, key, action, classes = "", disabled = false) {
 }
 
 function finished() {
-  const { size, read, problem, unchecked } = state.view;
+  const { size, read, problem, sample } = state.view;
   const skipped = state.skipped.length;
   const again = () => {
     state.skipped = [];
     refresh(0);
   };
   if (!size) return h("p.empty", null, "No passage matches. Change the query under “Edit topic”.");
-  if (!read) return h("div.empty", null, problem ?? [h("progress"), "Reading the passages…"]);
-  const rest = unchecked ? "The rest are under “Check”." : "Export the topic, or widen its query.";
+  if (!read) return h("div.empty", null, problem ?? progress(state.view.step));
+  const rest = sample.due ? "The rest are under “Check”." : "Export the topic, or widen its query.";
   return h(
     "div.empty",
     null,

@@ -2,17 +2,21 @@
 
 import { check } from "./check.js";
 import { codebook } from "./codebook.js";
+import { chooseCoder, coders, settling } from "./coders.js";
 import { columns } from "./columns.js";
 import { documents, welcome } from "./documents.js";
 import { button, h, keyCap } from "./dom.js";
 import { exportTopic } from "./exporting.js";
 import { undo } from "./labelling.js";
-import { go, link } from "./place.js";
+import { go, here, link } from "./place.js";
 import { labelNext } from "./queue.js";
+import { regression } from "./regression.js";
 import { shares } from "./shares.js";
 import { aspectOf, inList, languages, ownAspects, state } from "./state.js";
+import { teacher } from "./teacher.js";
 import { editTopic, newTopic, takeAll } from "./topic-forms.js";
-import { counted, languageName, number, percent } from "./wording.js";
+import { variableSwitch } from "./variables.js";
+import { counted, number, percent } from "./wording.js";
 
 const TABS = [
   ["codebook", "Codebook", codebook],
@@ -20,9 +24,15 @@ const TABS = [
   [undefined, "All", columns],
   ["suggested", "Suggested", columns],
   ["labelled", "Labelled", columns],
+  ["coders", "Coders", coders],
   ["check", "Check", check],
   ["shares", "Shares", shares],
+  ["regression", "Regression", regression],
 ];
+// Screens that lie behind a tab.
+const BEHIND = { teacher: ["codebook", teacher], settle: ["coders", settling] };
+// Those that would tell a blind coder what the model or the others think.
+const TELLING = ["suggested", "coders", "settle", "shares", "regression"];
 
 export function screen() {
   if (!state.workspace) return [waiting()];
@@ -54,7 +64,9 @@ function topic() {
   const { view, place } = state;
   if (!view) return [waiting()];
   const size = `${number(view.labelled)} of ${counted(view.size, "passage")} labelled`;
-  const [, , body] = TABS.find(([name]) => name === place.show) ?? TABS[0];
+  const [, , own] = TABS.find(([name]) => name === place.show) ?? TABS[0];
+  const body =
+    state.blind && TELLING.includes(place.show) ? hidden : (BEHIND[place.show]?.[1] ?? own);
   return [
     h(
       "header.heading",
@@ -65,49 +77,63 @@ function topic() {
       button("Edit topic", "t", editTopic),
       button("Export", "e", exportTopic),
     ),
+    variableSwitch(),
     h(
       "nav.tabs",
       null,
       h("div", null, tabs()),
       h("span.status.soft", { id: "status" }, status(view)),
     ),
-    h("div.full", null, view.full.length > 0 && full(view)),
+    h(
+      "div.full",
+      null,
+      view.cut &&
+        h("p.note", null, h("span", null, view.cut), button("Take them all", null, takeAll)),
+    ),
     state.loading ? waiting() : body(),
   ];
 }
 
-function full({ full, topic }) {
-  const where = new Intl.ListFormat("en").format(full.map(languageName));
-  const text = `This topic is full: it keeps ${counted(topic.top, "passage")} in ${where}, and leaves out the rest.`;
-  return h("p.note", null, h("span", null, text), button("Take them all", null, takeAll));
-}
+const hidden = () =>
+  h(
+    "div.empty",
+    null,
+    "This is hidden while you code blind.",
+    button("Stop coding blind…", null, chooseCoder),
+  );
 
 function tabs() {
-  const { topic, show, aspect } = state.place;
+  const { show, aspect } = state.place;
   const tab = (place, isOpen, ...text) => {
-    const onclick = () => void (isOpen && go(state.place));
-    return h("a", { href: link({ topic, ...place }), "aria-current": isOpen, onclick }, text);
+    const onclick = () => void (isOpen && !BEHIND[show] && go(state.place));
+    return h("a", { href: link(here(place)), "aria-current": isOpen, onclick }, text);
   };
   return [
     TABS.map(([name, text]) =>
-      tab({ show: name }, !aspect && name === show, text, name === "next" && keyCap("n")),
+      tab(
+        { show: name },
+        !aspect && name === (BEHIND[show]?.[0] ?? show),
+        text,
+        name === "next" && keyCap("n"),
+      ),
     ),
-    aspect && tab({ aspect }, true, aspectOf(Number(aspect))?.name),
+    aspect && tab({ aspect }, true, aspectOf(Number(aspect))?.name ?? "A deleted aspect"),
   ];
 }
 
-function status({ problem, step, read, learned, fresh }) {
+function status({ problem, step, read, learned, fresh, settled }) {
   const unsaved = [...state.outbox.values()];
   if (unsaved.some(({ failed }) => failed))
     return h("span.problem", null, "Not everything is saved");
   if (unsaved.length) return "Saving…";
   if (problem) return h("span.problem", null, problem);
-  if (!ownAspects().length) return h("b", null, "Start with the codebook");
   if (step?.total) {
-    const text = `${step.description}: ${percent(step.done / step.total)}`;
+    const text = `${learned && !settled ? "Provisional suggestions. " : ""}${step.description}: ${percent(step.done / step.total)}`;
     return [text, h("progress", { value: step.done, max: step.total })];
   }
+  if (!ownAspects().length) return h("b", null, "Start with the codebook");
   if (step && !read) return `${step.description}…`;
   if (!learned && fresh) return h("b", null, "Label two aspects to get suggestions");
-  return fresh ? "Suggestions are up to date" : "Updating suggestions…";
+  if (!fresh) return "Updating suggestions…";
+  return settled ? "Suggestions are up to date" : "Provisional suggestions, from words alone…";
 }

@@ -1,12 +1,13 @@
 // Each aspect's share, by any column or by date: the figure and its table.
 
+import { later } from "./check.js";
 import { h, table } from "./dom.js";
-import { download } from "./exporting.js";
-import { fail } from "./notices.js";
-import { go, link } from "./place.js";
+import { downloads } from "./exporting.js";
+import { go, onward } from "./place.js";
 import { grouping, sharesRequest } from "./results.js";
 import { state } from "./state.js";
 import { languageName, number, percent, range } from "./wording.js";
+import { awaitingModel } from "./working.js";
 
 const NAMES = { language: "Language", file: "Source file" };
 
@@ -15,6 +16,7 @@ export function shares() {
   if (!view.learned && view.fresh) {
     return h("p.empty", null, "Shares need suggestions. Bring a codebook, or label two aspects.");
   }
+  if (!view.settled) return awaitingModel();
   if (!results) return h("div.empty.slow", null, h("progress"), h("p", null, "Counting…"));
   const { groups = [], problem, ambiguous } = results;
   return h(
@@ -29,7 +31,7 @@ export function shares() {
     ),
     problem
       ? h("p.panel.problem", null, problem)
-      : [notes(results), figure(results), numbers(results)],
+      : [notes(results), figure(results, "shares", sharesRequest()), numbers(results)],
   );
 }
 
@@ -45,13 +47,13 @@ function groupChoice(caption, name, groups) {
   return h("label", null, `${caption} `, h("select", { onchange }, ["", ...offered].map(item)));
 }
 
-function groupName(value) {
+export function groupName(value) {
   const [, column, period] = value.match(/^(?:input_)?(.*?)(?::(year|month|week|day))?$/s);
   if (period) return `${column}, by ${period}`;
   return Object.hasOwn(NAMES, value) ? NAMES[value] : column || "Nothing";
 }
 
-function dateOrder() {
+export function dateOrder() {
   const { first = "" } = state.place;
   const onchange = ({ target }) => go({ ...state.place, first: target.value });
   const item = ([value, text]) => h("option", { value, selected: value === first }, text);
@@ -64,69 +66,61 @@ function dateOrder() {
 }
 
 function notes({ basis, notes }) {
-  const check = h("a.onward", { href: link({ topic: state.place.topic, show: "check" }) }, "Check");
-  const uncorrected = h(
-    "p.note",
-    null,
-    "These shares count the model's mistakes too. Label a random sample under ",
-    check,
-    " to correct them and get error bars.",
-  );
-  return [
-    basis ? h("p.soft", null, basis) : uncorrected,
-    notes.map((text) => h("p.note", null, text)),
-  ];
-}
-
-function figure({ figure, noFigure }) {
-  const picture = figure
-    ? h("img", { src: figure, alt: "The shares in the table below" })
-    : h("progress");
+  const { sample } = state.view;
+  const note = (text, offer) =>
+    h("p.note", null, h("span", null, text), " ", onward(offer, "check"));
+  const unasked = `The sample was not asked about ${sample.unasked.join(", ")}, so there is no corrected share for that.`;
+  const uncorrected =
+    "These shares count the model's mistakes too. A random sample corrects them, and gives error bars.";
   return h(
     "section",
     null,
-    h(
-      "header",
-      null,
-      h("h2", null, "Figure"),
-      !noFigure && ["png", "svg", "pdf"].map((suffix) => save("figure", suffix)),
-    ),
+    basis && h("p.soft", null, basis),
+    sample.unasked.length > 0 && note(unasked, `Check ${number(sample.due)} again`),
+    !sample.unasked.length &&
+      sample.due > 0 &&
+      note(`${number(sample.due)} of the sample are still to check.`, "Go on checking"),
+    !sample.drawn && note(uncorrected, "Check a sample"),
+    later(sample),
+    notes.map((text) => h("p.note", null, text)),
+  );
+}
+
+export function figure({ figure, noFigure }, what, request) {
+  const picture = figure ? h("img", { src: figure, alt: "A plot of the table" }) : h("progress");
+  return h(
+    "section",
+    null,
+    downloads("Figure", noFigure ? [] : ["png", "svg", "pdf"], `${what}/figure`, request, what),
     noFigure ? h("p.soft", null, noFigure) : h("figure", null, picture),
   );
 }
 
-function numbers({ rows, size, basis }) {
+function numbers({ rows, total, basis }) {
   const by = grouping();
   const name = (value, at) =>
     value && by[at] === "language" ? languageName(value) : (value ?? "(empty)");
-  const row = ({ group, label, level, documents, share, low, high }) => [
+  const row = ({ group, label, level, documents, size, share, low, high }) => [
     ...group.map(name),
     level === "parent" ? h("b", null, `All of ${label}`) : label,
     number(documents),
+    number(size),
     h("b", null, percent(share)),
-    ...(basis ? [range(low, high)] : []),
+    ...(basis ? [low === null ? "not corrected" : range(low, high)] : []),
   ];
-  const headers = [...by.map(groupName), "Aspect", "Passages", basis ? "Corrected share" : "Share"];
+  const headers = [
+    ...by.map(groupName),
+    state.view.variable || "Aspect",
+    "Passages",
+    "Out of",
+    basis ? "Corrected share" : "Share",
+  ];
   return h(
     "section",
     null,
-    h(
-      "header",
-      null,
-      h("h2", null, "Table"),
-      ["xlsx", "csv"].map((suffix) => save("shares/table", suffix)),
-    ),
+    downloads("Table", ["xlsx", "csv"], "shares/table", sharesRequest(), "shares"),
     table([...headers, ...(basis ? ["95% interval"] : [])], rows.map(row), by.length + 1),
-    size > rows.length &&
-      h("p.soft", null, `The first ${rows.length} rows. A download has all ${number(size)}.`),
+    total > rows.length &&
+      h("p.soft", null, `The first ${rows.length} rows. A download has all ${number(total)}.`),
   );
-}
-
-function save(path, suffix) {
-  const name = `${state.place.topic} shares.${suffix}`;
-  const onclick = () =>
-    download(path, { ...sharesRequest(), suffix }, name).catch(({ message }) => fail(message));
-  const format = suffix === "xlsx" ? "Excel" : suffix.toUpperCase();
-  const caption = `Download ${format}`;
-  return h("button", { onclick, "aria-label": caption, title: caption }, `↓ ${format}`);
 }

@@ -1,16 +1,17 @@
 // The topics, and the open topic's aspects and chart.
 
+import { lastChange } from "./changes.js";
 import { chart } from "./chart.js";
 import { h, keyCap } from "./dom.js";
 import { addAspect, editAspect } from "./aspect-forms.js";
-import { link } from "./place.js";
+import { here, link } from "./place.js";
 import { NONE, aspects, languages, state } from "./state.js";
 import { newTopic } from "./topic-forms.js";
 import { number } from "./wording.js";
 
 export function sidebar() {
   if (!languages().length) return [];
-  return [places(), state.view && [aspectList(), chart()]];
+  return [places(), state.view && [aspectList(), !state.blind && chart()], lastChange()];
 }
 
 function places() {
@@ -29,7 +30,9 @@ function places() {
       ? h(
           "ul",
           null,
-          topics.map(({ name, id }) => item({ topic: name }, id === state.topic, name)),
+          topics.map(({ name, variables }) =>
+            item({ topic: name }, variables.includes(state.topic), name),
+          ),
         )
       : h("p.soft", null, "None yet."),
   );
@@ -45,7 +48,7 @@ function aspectList() {
   return h(
     "section.aspects",
     null,
-    h("h2", null, "Aspects", h("span", null, "labels")),
+    h("h2", null, state.view.variable || "Aspects", !state.blind && h("span", null, "labels")),
     h("ul", null, aspects().map(aspectRow)),
     h(
       "form.keyed",
@@ -58,7 +61,6 @@ function aspectList() {
 
 function aspectRow(aspect) {
   const { id, name, description, key, colour, labels } = aspect;
-  const { topic } = state.place;
   const edit = {
     "aria-label": `Edit ${name}`,
     title: "Edit, merge or delete",
@@ -70,13 +72,13 @@ function aspectRow(aspect) {
     h(
       "a",
       {
-        href: link({ topic, aspect: id }),
+        href: link(here({ aspect: id })),
         title: description || `Show all of “${name}”`,
         "aria-current": `${id}` === state.place.aspect,
       },
       keyCap(key ?? "·"),
       h("span.name", null, name),
-      h("span.count", null, number(labels)),
+      !state.blind && h("span.count", null, number(labels)),
     ),
     name !== NONE && h("button.quiet", edit, "⋯"),
   );

@@ -1,11 +1,13 @@
 // Search, and what applies to the whole workspace.
 
+import { chooseCoder } from "./coders.js";
 import { button, h, keyCap } from "./dom.js";
 import { showKeys } from "./keys.js";
 import { openPlace } from "./loading.js";
 import { go } from "./place.js";
 import { languages, reader, state } from "./state.js";
 import { toggleGlosses } from "./text.js";
+import { translationSwitch } from "./translations.js";
 import { languageName } from "./wording.js";
 
 export function topbar() {
@@ -21,8 +23,17 @@ export function topbar() {
       "Glosses",
       keyCap("g"),
     ),
+    translationSwitch(),
+    coderButton(),
     button("Keys", "?", showKeys),
   ];
+}
+
+function coderButton() {
+  const { coder, blind } = state;
+  const text =
+    coder || blind ? ["Coding", blind && " blind", coder && ` as ${coder}`] : "Who is coding?";
+  return h("button.coder", { onclick: chooseCoder }, h("span", null, text));
 }
 
 function searchBox() {

@@ -1,16 +1,15 @@
 // Create, change and delete a topic.
 
 import { post } from "./api.js";
-import { confirmLoss, field, openForm, option } from "./dialog.js";
+import { ask } from "./changes.js";
+import { field, openForm, option } from "./dialog.js";
 import { button, h } from "./dom.js";
-import { currentView } from "./loading.js";
+import { refresh } from "./loading.js";
 import { fail } from "./notices.js";
 import { sent } from "./outbox.js";
 import { go } from "./place.js";
 import { languages, state } from "./state.js";
-import { counted, languageName } from "./wording.js";
-
-const EVERYTHING = 1_000_000;
+import { languageName } from "./wording.js";
 
 export function newTopic() {
   const query = state.place.query ?? "";
@@ -22,21 +21,26 @@ export function newTopic() {
         { name: "name", value: query, required: true },
         query ? `It holds what “${query}” finds.` : "It holds all of your documents.",
       ),
-      field(
-        "Aspects",
-        { name: "names", placeholder: "such as: rescue, losses, weather, health" },
-        "The labels that you sort by, with commas. Leave this empty to bring a codebook or examples.",
-      ),
+      namesField("such as: rescue, losses, weather, health"),
       kinds(false),
     ],
     action: "Save topic",
     async submit({ name, names, kind }) {
-      const aspects = names.split(/[,，、]/).filter((each) => each.trim());
-      const topic = await post("topic/create", { name, query, aspects, tags: kind === "tags" });
-      go({ topic, show: !aspects.length && "codebook" });
+      const aspects = namesIn(names);
+      const variable = await post("topic/create", { name, query, aspects, tags: kind === "tags" });
+      go({ topic: name, variable, show: !aspects.length && "codebook" });
     },
   });
 }
+
+export const namesField = (placeholder) =>
+  field(
+    "Aspects",
+    { name: "names", placeholder },
+    "The labels that you sort by, with commas. Leave this empty to bring a codebook, or to start from themes.",
+  );
+
+export const namesIn = (typed) => typed.split(/[,，、]/).filter((each) => each.trim());
 
 export function kinds(hasTags, onchange) {
   const kind = (value, caption, hint) => {
@@ -53,6 +57,7 @@ export function kinds(hasTags, onchange) {
 
 export function editTopic() {
   const { name, query, queries, top } = state.view.topic;
+  const { revision } = state.view;
   const queryIn = (lang) =>
     field(`Query for ${languageName(lang)} only`, {
       name: `query ${lang}`,
@@ -72,47 +77,38 @@ export function editTopic() {
         "Labels stay, whatever the query finds.",
       ),
       known.map(queryIn),
-      field("Most passages of each language", { ...limit, value: top < EVERYTHING && top }),
+      field("Most passages of each language", { ...limit, value: top }),
     ],
-    extra: button("Delete topic", null, () => deleteTopic(name), ".warning"),
+    extra: button(
+      "Delete topic…",
+      null,
+      () => ask("delete-topic", { topic: state.topic }, "Delete"),
+      ".warning",
+    ),
     action: "Save",
     submit(values) {
       const queries = Object.fromEntries(known.map((lang) => [lang, values[`query ${lang}`]]));
-      const most = Number(values.top || EVERYTHING);
-      return changeTopic({
-        name: values.name,
-        query: values.query,
-        queries,
-        top: most === top ? null : most,
-      });
+      const change = { name: values.name, query: values.query, queries, top: Number(values.top) };
+      return changeTopic(change, revision);
     },
   });
 }
 
-export async function changeTopic(change) {
-  const topic = await post("topic/change", { topic: state.topic, queries: {}, ...change });
-  go({ ...state.place, topic });
+/** `seen` is the revision that the user had before them. The server refuses if it is stale. */
+export async function changeTopic(change, seen = state.view.revision) {
+  await saveForm("topic/change", { topic: state.topic, seen, ...change });
+  go(state.place);
 }
 
-export const takeAll = () => changeTopic({ top: EVERYTHING }).catch(({ message }) => fail(message));
+export const takeAll = () => changeTopic({ top: 0 }).catch(({ message }) => fail(message));
 
-function deleteTopic(name) {
-  confirmLoss({
-    title: `Delete “${name}”?`,
-    action: "Delete",
-    count: () => labelsOf(() => true),
-    describe: (labels) =>
-      `This deletes the topic and ${counted(labels, "label")} for good. The documents stay.`,
-    async remove(labels) {
-      await post("topic/delete", { topic: state.topic, labels });
-      go({});
-    },
-  });
-}
-
-/** How many labels of passages and of examples some aspects have at this moment. */
-export async function labelsOf(isMeant) {
+/** After a refusal the page catches up, so that the form opens anew on what is true now. */
+export async function saveForm(path, body) {
   await sent();
-  const meant = (await currentView()).aspects.filter(isMeant);
-  return meant.reduce((sum, { labels, examples }) => sum + labels + examples, 0);
+  try {
+    return await post(path, body);
+  } catch (error) {
+    refresh(0);
+    throw error;
+  }
 }

@@ -8,6 +8,10 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
+export const decimal = (value, digits = 2) => value?.toFixed(digits) ?? "–";
+
+export const coderName = (name) => name || "Unnamed coder";
+
 export const range = (low, high) => `${Math.round(100 * low)}–${percent(high)}`;
 
 export const languageName = (lang) => (lang === "und" ? "No language" : LANGUAGES.of(lang));
