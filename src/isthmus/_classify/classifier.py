@@ -207,7 +207,7 @@ class Classifier:
         """
         build = partial(cls._from_state, Path(path).parent)
         older = {1: lambda state: build(_from_format_1(state))}
-        classifier = read_archive(path, "model", FORMAT_VERSION, build, older)
+        classifier: Self = read_archive(path, "model", FORMAT_VERSION, build, older)
         aids = Aids.translating(translator, llm, llm_url)
         if aids.translator and not classifier._summary.get("translation"):
             raise Error(f"{path} was fitted with no translator, and needs none. Leave it out.")

@@ -53,5 +53,5 @@ class Translation:
             is_new = text and text.split() != source.text.split()
             if text and is_new and (lang := detect(text, [self.to])) not in (None, source.lang):
                 known = {x.name: getattr(source, x.name) for x in fields(Document)}
-                found[row] = Translated(**known | {"text": text, "lang": lang}, source=source)
+                found[row] = replace(Translated(**known, source=source), text=text, lang=lang)
         return found

@@ -26,4 +26,4 @@ def translate(
     """
     from isthmus._jobs import translate as job
 
-    job.translate(*inputs, output=output or "-", **options, **reading)
+    job.translate(inputs[0], *inputs[1:], output=output or "-", **options, **reading)

@@ -139,10 +139,10 @@ class Teaching:
 
     def verdicts(self, model: Model) -> dict[str, Verdict]:
         """The `model` scores the documents that took no part in fitting."""
-        adapted, questions, found = self.adapted, self.questions, {}
+        adapted, questions, found = self.adapted, self.questions, dict[str, Verdict]()
         langs = np.array([(str(x.lang), str(original(x).lang)) for x in self.documents])
         for lang, spoken in np.unique(langs, axis=0).tolist():
-            rows = np.flatnonzero((langs == (lang, spoken)).all(axis=1))
+            rows = np.flatnonzero((langs == (lang, spoken)).all(axis=1)).tolist()
             documents, values = [self.documents[i] for i in rows], [self.values[i] for i in rows]
             if not (reliability := self.reliable[spoken]).trust:
                 found |= {text_mark(x): Verdict(y) for x, y in zip(documents, values, strict=True)}

@@ -61,7 +61,7 @@ class Teacher:
     def code(self, documents: Sequence[Document]) -> Coding:
         replies = self.llm.ask(self._questions(documents), "Asking the teacher")
         times = sorted(reply.time[:10] for reply in replies)
-        shared = {
+        shared: dict[str, Any] = {
             "model": self.llm.name,
             "served": sorted({reply.model for reply in replies} - {""}),
             "dates": list(dict.fromkeys(times[:1] + times[-1:])),

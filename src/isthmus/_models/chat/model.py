@@ -187,7 +187,7 @@ def _silently_cut(asked: Mapping[bytes, Question], replies: Mapping[bytes, Reply
     If the padding did not add to the longest prompt's tokens, then it was cut, and so was every
     prompt with the same count.
     """
-    padded = next(reversed(asked), b"")
+    padded = [b"", *asked][-1]
     if padded not in replies or not asked[padded].text.endswith(_PADDING):
         return []
     plain, limit = asked[padded].text.removesuffix(_PADDING), replies[padded].prompt_tokens

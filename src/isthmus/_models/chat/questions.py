@@ -100,6 +100,7 @@ class Reply:
 
 
 def read_reply(question: Question, exchange: Exchange) -> Reply:
+    problem: str | None = None
     if exchange.status != 200:
         said = exchange.response
         is_long = exchange.status == 413 or _OVERFLOW.search(said)
@@ -114,7 +115,7 @@ def read_reply(question: Question, exchange: Exchange) -> Reply:
     except (AttributeError, LookupError, TypeError, ValueError):
         return Reply(None, FAILED, exchange.time)
 
-    value, problem = None, None
+    value = None
     if exchange.prompt_cut or 0 < read < _fewest_tokens(question):
         problem = CUT_PROMPT
     elif ending == "length":

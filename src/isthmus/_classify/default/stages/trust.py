@@ -107,7 +107,7 @@ class Trial(NamedTuple):
 
     def _shift(self, sharpness: float) -> Array:
         shift, wanted = np.zeros(self.odds.shape[1:]), shares_of(self.said)
-        for _ in range(6 if self.levelled < shift.shape[1] else 0):
+        for _ in range(6 if self.levelled < self.odds.shape[-1] else 0):
             lack = np.log(wanted / shares_of(softmax(sharpness * self.odds + shift)))
             shift[:, self.levelled :] += lack[:, self.levelled :]
         return shift
