@@ -1,16 +1,22 @@
 """The teacher, from `classify` to the wire. The texts are made of words that mean nothing."""
 
+import codecs
 import csv
 import html
 import json
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
 import isthmus
 from benchmarks.stand_in import completion
 from isthmus import Classifier, Document, Error
+from isthmus._classify.methods import TABLE
+from isthmus._models.encoders import lookup
+from isthmus._models.encoders.encoder import Encoder
+from isthmus._models.encoders.spec import DEFAULT
 
 LABELS = ["food", "money", "sport"]
 
@@ -194,13 +200,25 @@ def test_several_variables_take_one_request_a_document(taught, chat_server):
 
 
 def test_all_means_all_even_beyond_the_sample_that_is_fitted(taught, monkeypatch, tmp_path):
-    from isthmus._classify.methods import TABLE
-
     monkeypatch.setitem(TABLE, "auto", TABLE["auto"]._replace(target=60))
     rows = (json.dumps({"text": text, "lang": "en"}) for text in GOLD)
     (tmp_path / "pile.jsonl").write_text("\n".join(rows))
     answers = taught(target=tmp_path / "pile.jsonl")
     assert [x.llm for x in answers] == list(GOLD.values()) and accuracy(answers) > 0.93
+
+
+def test_in_a_language_that_no_encoder_knows_the_teacher_is_not_judged_by_the_local_model(
+    taught, build_encoder, monkeypatch
+):
+    found = lookup.locate(str(build_encoder()))
+    encoder = Encoder(replace(found.spec, languages=DEFAULT[0].languages), found.folder)
+    monkeypatch.delenv("ISTHMUS_ENCODER")
+    monkeypatch.setattr(lookup, "find", lambda *_, **__: (encoder,))
+    gold = {codecs.encode(text, "rot13"): label for text, label in GOLD.items()}
+    target = [Document(text, lang="qu") for text in gold]
+    assert accuracy(taught(gold.get, target=target), target, gold) > 0.95
+    with pytest.raises(Error, match="No model knows Quechua"):
+        taught(lambda _: "I cannot read this.", target=target, llm="other")
 
 
 def test_an_address_alone_sends_nothing(chat_server, monkeypatch, alone):

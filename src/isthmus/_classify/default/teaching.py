@@ -27,7 +27,6 @@ from isthmus._core.sampling import shuffle_key
 from isthmus._models.encoders.choice import languages_known
 from isthmus._text.language import main_languages
 
-_GUESSWORK = 0.25  # of the local odds, in a language that no encoder knows
 _SHARED_WORDS = 0.5  # of the kernel: a teacher may go by a word that the encoders pass over
 _SUPPORT_ODDS = 6.0  # the log odds that some label fits, for a unit of support
 _CLEAR_SUPPORT = 0.4  # stands in where only its sign is known
@@ -98,7 +97,7 @@ class Teaching:
     ) -> Self | None:
         if not (latest := {x.item.text: x for x in training.taught if x.value is not None}):
             return None
-        adapted = _discounted(adapted, features, unknown := _unknown(training, features))
+        adapted = _without_guesswork(adapted, features, unknown := _unknown(training, features))
         taught = [latest[text] for text in sorted(latest, key=shuffle_key)]
         documents, values = [x.item for x in taught], [x.value or () for x in taught]
         questions = _Questions(training.task, has_none=training.offered_none or () in values)
@@ -174,12 +173,18 @@ def _unknown(training: Training, features: Features) -> set[str]:
     if not (known := languages_known([each.spec for each in used])):
         return set()
     langs = {*main_languages(features.langs.tolist())} - known
-    return {x for x in langs - {x.lang for x in training.labelled} if not bridges.translates(x)}
+    langs -= {x.lang for x in (*training.labelled, *training.corrections)}
+    return {lang for lang in langs if not bridges.translates(lang)}
 
 
-def _discounted(adapted: Adapted, features: Features, unknown: set[str]) -> Adapted:
-    factors = np.where(np.isin(features.langs, [*unknown]), _GUESSWORK, 1).astype(np.float32)
-    return replace(adapted, odds=adapted.odds * factors[:, None])
+def _without_guesswork(adapted: Adapted, features: Features, unknown: set[str]) -> Adapted:
+    kept = ~np.isin(features.langs, [*unknown])
+    return replace(
+        adapted,
+        odds=adapted.odds * kept[:, None],
+        support=adapted.support * kept,
+        gains=adapted.gains * float(kept.mean()),
+    )
 
 
 def _taught(
@@ -228,7 +233,9 @@ def _agreements(trial: Trial, thresholds: Array | None, are_tags: bool) -> dict[
     chances = softmax(trial.odds)
     local = chances.argmax(axis=-1) if thresholds is None else 1 * (chances[..., 1] >= thresholds)
     return {
-        "with_model": share(trial.said, np.eye(chances.shape[-1])[local]),
+        "with_model": share(trial.said, np.eye(chances.shape[-1])[local])
+        if trial.odds.any()
+        else None,
         "checked": len(trial.labels),
         "with_person": share(trial.said_too, trial.labels),
     }
