@@ -114,6 +114,17 @@ def test_an_edited_file_is_never_counted_twice(add, sources, name):
     assert sources() == {"a.csv": 5}
 
 
+def test_a_folder_that_lost_one_page_and_gained_another_is_no_edited_file(add, sources):
+    Path("pages").mkdir()
+    for names in ("abc", "bcd"):
+        Path("pages/a.html").unlink(missing_ok=True)
+        for name, text in zip("abcd", LONG, strict=False):
+            if name in names:
+                Path(f"pages/{name}.html").write_text(f"<html><body><p>{text}</p></body></html>")
+        add("pages")
+    assert sources() == {"pages": 4}
+
+
 def test_columns_come_back_as_they_were_given(empty):
     columns = {
         "outlet": "新华社",

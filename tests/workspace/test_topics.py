@@ -22,7 +22,7 @@ def test_a_language_may_have_its_own_query(flood):
 def test_with_no_query_a_topic_takes_the_first_passages_of_each_language(flood, caplog):
     flood.set_topic("all", top=2)
     assert result_set(flood, "all") == ["e1", "e2", "z1", "z2"]
-    assert "keeps only the first 2 passages in en, and leaves out the rest" in caplog.text
+    assert "keeps only the first 2 passages in English, and leaves out the rest" in caplog.text
 
 
 def test_a_topic_counts_all_that_match_and_a_sheet_names_any_cut(empty, cli, path):
@@ -30,7 +30,7 @@ def test_a_topic_counts_all_that_match_and_a_sheet_names_any_cut(empty, cli, pat
     assert (empty.set_topic("t", query="flood").top, len(empty.passages("t"))) == (None, 1_005)
     empty.set_topic("t", top=1)
     assert (
-        "only the best 1 passage in en"
+        "only the best 1 passage in English"
         in json.loads(cli("aspects", "export", path, "t").stdout)["cut"]
     )
     assert empty.set_topic("t", top=0).top is None

@@ -13,6 +13,7 @@ from typing import TypeVar
 from isthmus._core.codebook import Codebook
 from isthmus._core.labels import NONE
 from isthmus._core.wording import counted, joined
+from isthmus._text.language_codes import language_name
 from isthmus._workspace.records import Passage, Topic, Value
 from isthmus._workspace.sample import Sample
 from isthmus._workspace.search.queries import checked_top
@@ -111,7 +112,7 @@ class Contents:
         which = "best" if self.topic.query or self.topic.queries else "first"
         return (
             f"The topic keeps only the {which} {counted(self.topic.top, 'passage')} in "
-            f"{joined(self.found.full)}, and leaves out the rest."
+            f"{joined(map(language_name, self.found.full))}, and leaves out the rest."
         )
 
     @cached_property

@@ -32,7 +32,9 @@ _encoding_option = click.option("--encoding", metavar="NAME", help="FILE's. Defa
     "--multi-label/--no-multi-label", default=None, help="Let a passage have several aspects."
 )
 @click.option("--rename", metavar="NAME", help="Rename the topic.")
-@click.option("--variable", metavar="NAME", help="Show, add, change or delete this variable alone.")
+@click.option(
+    "--variable", metavar="NAME", help="The one to show, change or delete. A change adds it."
+)
 @click.option("--aspect", metavar="NAME", multiple=True, help="Add an aspect. Repeat for more.")
 @click.option("--rename-aspect", metavar="OLD NEW", nargs=2, help="Rename an aspect.")
 @click.option("--merge-aspect", metavar="OLD INTO", nargs=2, help="Merge one into another.")

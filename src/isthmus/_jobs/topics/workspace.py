@@ -255,13 +255,18 @@ class Workspace:
         Pass a `classifier` to choose the method, or to keep the fitted model. With `allow_none`,
         a passage that fits no aspect gets "none of these" even if no label says so.
         """
-        from isthmus._classify.classifier import settings_of
+        from isthmus._classify.classifier import aids_of, settings_of
         from isthmus._jobs.topics.sheets import assignments, coded
 
         contents = self._contents(topic, variable)
         settings = settings_of(classifier) if classifier else None
         if settings and settings.multi_label != contents.topic.multi_label:
             raise Error(f"This topic needs Classifier(multi_label={contents.topic.multi_label}).")
+        if classifier and (aids_of(classifier).llm or aids_of(classifier).translator):
+            raise Error(
+                "A topic takes no llm= or translator=. Let a language model code in the app, or "
+                "export the topic and classify that."
+            )
         (coding,) = coded(self._open, [contents], settings, allow_none=allow_none, needed=True)
         if classifier and coding.model:
             vars(classifier).update(vars(coding.model.classifier()))

@@ -33,13 +33,13 @@ def edited_source(db: Connection, given: Given, earlier: str | None, others: boo
         if source == earlier and len(twins) == len(given):
             return None
         kept = {each.number for each in twins.values()}
-        gone = {row_of(each.id): each for each in held if each.number not in kept}
+        gone = {_place(each.id): each for each in held if each.number not in kept}
         fresh = [identity for identity in given if identity not in twins]
-        edits = {x: gone[row_of(x[0])] for x in fresh if row_of(x[0]) in gone}
+        edits = {x: gone[_place(x[0])] for x in fresh if _place(x[0]) in gone}
         same = [digest for _, digest in twins]
         if source == earlier:
             same += [x[1] for x in edits if _is_alike(given[x].text, db, edits[x].number)]
-        has_ids = not all(is_position(name) for name, _ in given)
+        has_ids = any(_place(name) == name for name, _ in given)
         # Without ids, an edited row may have moved, and a small excerpt is no new version.
         is_edited = edits or (source == earlier and fresh and gone and not has_ids)
         is_whole = has_ids or 2 * len(given) > len(held)
@@ -155,6 +155,11 @@ def file_of(name: str) -> str:
     """Of an id that is made of a file's name and a row."""
     file, _, row = name.rpartition(":")
     return file if row.isdecimal() else name
+
+
+def _place(name: str) -> str:
+    """The row of a document that has no other id. A whole file is known by its name."""
+    return row_of(name) if file_of(name) != name else name
 
 
 def _is_alike(text: str, db: Connection, number: int) -> bool:
