@@ -123,6 +123,21 @@ def test_a_reader_can_compute_every_figure_from_the_sheet(checked, path, tmp_pat
     assert Study(path).results().rows == results.rows  # as after a restart
 
 
+def test_every_result_names_the_cut(checked, tmp_path):
+    editing.change_topic(checked.workspace, checked.id, top=50)
+    results, cut = checked.results(), "only the first 50 passages in English"
+    results.write_report(tmp_path / "report.html")
+    shares, page = results.shares(), (tmp_path / "report.html").read_text("utf-8")
+    said = [
+        results.rows[0]["cut"],
+        shares.note,
+        shares.rows[0]["cut"],
+        results.accuracy().cut,
+        page,
+    ]
+    assert all(cut in each for each in said)
+
+
 def blind_sheet(study, tmp_path):
     checks.write_blind_sheet(tmp_path / "blind.csv", study.contents)
     rows = list(read_rows(tmp_path / "blind.csv"))

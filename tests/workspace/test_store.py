@@ -65,7 +65,28 @@ def test_a_file_of_version_2_opens_with_all_that_it_held(path):
     }
 
 
-@pytest.mark.parametrize("version", [1, 2])
+def test_a_sample_of_version_2_outlasts_a_file_that_came_after_it(path):
+    shutil.copy(STORED.with_name("workspace-2.isthmus"), path)
+    sql(path, "INSERT INTO documents VALUES (9, 'new', '', 'later', 'en', NULL, 'A flood.')")
+    sql(path, "INSERT INTO passages VALUES (9, 0, 8, 'en', 9)")
+    opened = OpenWorkspace(path)
+    sample = opened.contents(opened.id_of("flood")).sample
+    assert (sorted(sample.drawn), sample.later) == (["2:0-7", "3:0-23"], ["9:0-8"])
+
+
+def test_a_file_of_version_3_opens_with_all_that_it_held(path):
+    opened = OpenWorkspace(shutil.copy(STORED.with_name("workspace-3.isthmus"), path))
+    contents, tone = (opened.contents(opened.id_of("flood", x)) for x in ("subject", "tone"))
+    assert contents.coded["1:0-38"] == {"Ann": ("rescue",), "Bo": ("losses",)}
+    assert (contents.taught, contents.teacher) == ({"1:0-38": ("rescue",)}, {"2:0-7": ("losses",)})
+    assert (len(contents.sample.checked), len(contents.sample.unsure)) == (1, 1)
+    assert (contents.sample.later, tone.codebook.order) == (["4:0-20"], ("bad", "good"))
+    assert [(x.name, x.shared) for x in opened.overview().sources] == [("a.csv", 3), ("b.csv", 3)]
+    opened.undo(opened.last_change()[0])
+    assert [each.name for each in opened.overview().sources] == ["a.csv"]
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_released_migrations_still_give_the_schema_of_the_stored_file(
     tmp_path, monkeypatch, version
 ):

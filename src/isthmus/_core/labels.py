@@ -73,34 +73,6 @@ def split_tags(cell: str) -> tuple[str, ...]:
     return tuple(tag for tag in tags if label_key(tag) not in ("", NONE))
 
 
-class Spellings:
-    """Maps each label to the first spelling of it that was seen, and a blank one to None."""
-
-    def __init__(self) -> None:
-        self._first: dict[str, str] = {}
-        self._typed: Counter[str] = Counter()
-
-    def __call__(self, label: str | None) -> str | None:
-        if label is None or not (key := label_key(label)):
-            return None
-        self._typed[label] += 1
-        if key not in self._first:
-            self._first[key] = trimmed(label)
-        return self._first[key]
-
-    def commonest(self) -> dict[str, str]:
-        """For each key, the spelling that was typed most often."""
-        return {label_key(x): trimmed(x) for x, _ in reversed(self._typed.most_common())}
-
-    def warn(self, kept: dict[str, str] | None = None) -> None:
-        """Log one warning for all that were merged into the first spellings, or into `kept`."""
-        kept = kept or self._first
-        if len(self._typed) > len(self._first):
-            pairs = ((typed, kept[label_key(typed)]) for typed in self._typed)
-            merged = some([f"{typed!r} as {name!r}" for typed, name in pairs if typed != name])
-            log.warning(f"Labels that differ only in case or spacing count as one: read {merged}.")
-
-
 _ANY_SEPARATOR = re.compile("[;；#|,，、]")
 _JOINTS = re.compile(r"(?<=\w)[ _-]+(?=[^\W\d])|\A[\"'“‘]|[\"'”,;]\Z")
 _MISSING = {"na", "n/a", "#n/a", "nan", UNSURE}  # unless it is a label

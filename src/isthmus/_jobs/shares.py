@@ -108,6 +108,8 @@ def measure_shares(
         columns = {x.name: _values(study.pile.kept[x.column], x, day_first) for x in plain}
         result = _table(study, variable, groupings, columns, coded, unit or table.unit)
         result = replace(result, note=f"{result.note} {table.cut}".strip())
+        if table.cut:  # a file of the rows has no note
+            result = replace(result, rows=[row | {"cut": table.cut} for row in result.rows])
     if output:
         write_rows(output, result.rows)
     if plot:

@@ -100,7 +100,8 @@ def export(
     )
     sheet.write(output, labels_only=labels_only, by_coder=by_coder)
     for coding in sheet.codings:
-        passages = [x for x in _assigned(coding) if x.by == "person" or not labels_only]
+        seen = coding.contents.sample.answers
+        passages = [x for x in _assigned(coding) if x.id in seen or not labels_only]
         _summarise(passages, coding.contents.variable)
     if save:
         sheet.classifier().save(save)

@@ -16,6 +16,7 @@ from isthmus._core.atomic import StrPath
 from isthmus._core.errors import log
 from isthmus._core.labels import NONE, UNSURE
 from isthmus._core.records import Prediction, variable_columns
+from isthmus._core.wording import counted
 from isthmus._formats import with_columns, writing
 from isthmus._formats.labels.tags import joined
 from isthmus._formats.tables.columns import column_key
@@ -258,6 +259,8 @@ def topic_sheet(
     others = [workspace.contents(id) for id, _ in first.variables[1:] if variable is None]
     if first.cut:
         log.warning(first.cut)
+    if disputed := sum(len(each.disagreements) for each in (first, *others)):
+        log.info(f"Coders disagree on {counted(disputed, 'label')}. Settle those in the app.")
     if not fit:
         return Sheet(workspace, list(map(Coding, [first, *others])))
     return Sheet(
