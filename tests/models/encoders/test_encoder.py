@@ -273,3 +273,9 @@ def test_a_file_that_is_cut_off_is_reported(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:-20])
     with pytest.raises(Error, match="damaged"):
         encoded(folder)
+
+
+@pytest.mark.parametrize("text", ["red " * 99, "紫" * 200 + " red" * 9, "ab" * 90])
+def test_a_long_text_is_cut_as_if_all_of_it_had_been_tokenized(folder, text):
+    expected = plain_bert(folder, text, window=30).mean(0)
+    assert encoded(folder, [text], 30) == close_to([expected])

@@ -19,6 +19,8 @@ from isthmus._models.encoders.spec import Spec
 from isthmus._models.encoders.vectors import WordVectors
 
 _CHARACTERS_A_TOKEN = 12  # more than any text has, so cutting there first loses nothing
+# So many bytes mostly fill the window, and are tried first. A cut moves only the last few tokens.
+_BYTES_A_TOKEN, _SPARE = 7, 16
 _SAVE_EVERY = 8192  # tokens; an interrupted run keeps what it had encoded
 
 
@@ -94,7 +96,14 @@ class Encoder:
             heads = [(self.spec.prompt + _head(text, window)).strip() for text in batch]
             if self.spec.lower_case:
                 heads = [head.lower() for head in heads]
-            found += [ids[:-1][: window - 1] + ids[-1:] for ids in tokenizer.ids(heads, marks=True)]
+            starts = [x.encode()[: window * _BYTES_A_TOKEN].decode(errors="ignore") for x in heads]
+            rows = tokenizer.ids(starts, marks=True)
+            short = [i for i, x in enumerate(rows) if len(x) < window + _SPARE]
+            if again := [i for i in short if starts[i] != heads[i]]:
+                whole = tokenizer.ids([heads[i] for i in again], marks=True)
+                for row, ids in zip(again, whole, strict=True):
+                    rows[row] = ids
+            found += [ids[:-1][: window - 1] + ids[-1:] for ids in rows]
         return found
 
     def _keys(self, ids: Sequence[list[int]]) -> list[bytes]:

@@ -18,7 +18,7 @@ from isthmus._models.encoders.pieces import Pieces, token_ids, uncut
 from isthmus._models.encoders.weights import damaged
 
 _LARGE = 1 << 20  # bytes of a tokenizer.json from which loading it is worth avoiding
-_FEW = 450_000  # characters, in all calls, after which loading the whole vocabulary is cheaper
+_FEW = 150_000  # characters, in all calls, after which loading the whole vocabulary is cheaper
 _A_CALL = 2_000  # what one call costs besides, in characters
 
 _vocabularies: dict[str, Any] = {}
