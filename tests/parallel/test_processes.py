@@ -87,3 +87,21 @@ def test_a_temporary_folder_that_cannot_be_written_is_named(monkeypatch, tmp_pat
     message = "Cannot write a temporary file in .*gone: .*TMPDIR"
     with process_map(2) as spread, pytest.raises(isthmus.Error, match=message):
         list(spread(str, range(2)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_workers_are_forked_only_from_a_process_with_one_thread():
+    script = """
+import sys, threading
+from isthmus._parallel.processes import process_map
+def inherited():
+    with process_map(2) as spread:
+        return next(spread(eval, ["'marked' in __import__('sys').modules"] * 2))
+sys.modules["marked"] = sys
+print(inherited())
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+print(inherited())
+"""
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment)
+    assert printed.split() == [b"True", b"False"]

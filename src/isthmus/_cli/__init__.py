@@ -3,6 +3,7 @@
 import atexit
 import errno
 import gc
+import os
 import signal
 import sys
 import threading
@@ -51,6 +52,8 @@ class _Commands(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         name, command, rest = super().resolve_command(ctx, args)
+        if name == "predict":  # it has no large products, and with no threads it forks its workers
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         if command and not ctx.resilient_parsing:
             refuse_repeats(command, rest, ctx)
         return name, command, rest

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from contextvars import Context
 from dataclasses import dataclass
 from functools import lru_cache
 from multiprocessing.connection import wait
@@ -66,16 +67,21 @@ class Pool:
 def worker_pool(size: int) -> Iterator[Pool]:
     with temporary_writes():
         private = tempfile.TemporaryDirectory(prefix="isthmus-")
-    # Forking copies the locks of the encoder and the progress bar, without their threads.
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("fork" if _has_one_thread() else "spawn")
     dismissal, keeper = context.Pipe(duplex=False)
     with private as folder, dismissal:
-        executor = ProcessPoolExecutor(size, context, _prepare, (folder, dismissal))
+        executor = ProcessPoolExecutor(size, context, _prepare, (folder, dismissal, keeper))
         try:
             yield Pool(executor, size, folder)
         finally:
             keeper.close()
             executor.shutdown(cancel_futures=True)
+
+
+def _has_one_thread() -> bool:
+    """Then Linux can fork, which saves the start-up. A fork gets other threads' locks, held."""
+    tasks = Path("/proc/self/task")
+    return tasks.is_dir() and len(list(tasks.iterdir())) == 1
 
 
 def _done_here(function: Callable[[Any], Any], item: Any) -> Future[Any]:
@@ -88,8 +94,10 @@ def _done_here(function: Callable[[Any], Any], item: Any) -> Future[Any]:
     return future
 
 
-def _prepare(folder: str, dismissal: Any) -> None:
+def _prepare(folder: str, dismissal: Any, keeper: Any) -> None:
+    keeper.close()  # only the parent's end may keep the pipe open
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the run
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1")
     tempfile.tempdir = folder
     _between_tasks.acquire()
@@ -109,7 +117,7 @@ def _leave_when_dismissed(dismissal: Any, folder: str) -> None:
 def _call(path: str, item: Any) -> Any:
     _between_tasks.release()
     try:
-        return _function(path)(item)
+        return Context().run(_function(path), item)  # with none of a forked parent's hooks
     finally:
         _between_tasks.acquire()
 
