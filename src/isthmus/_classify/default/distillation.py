@@ -1,13 +1,14 @@
 """Make a Scorer that gives the target its adapted answers, and new texts answers like them.
 
 Ridge regression takes the log odds to character n-grams. Held-out texts then show how sure that
-model has to be, for the loss against asking the bridges to stay within what is tolerated.
+model, and each stage of the cascade behind it, has to be for the loss to stay tolerable.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -17,29 +18,43 @@ from isthmus._classify.default.params import Params
 from isthmus._classify.default.reading.bridges import Bridges
 from isthmus._classify.default.reading.features import Features
 from isthmus._classify.default.reading.words import Bag
-from isthmus._classify.default.scoring.fallback import Fallback, with_support
-from isthmus._classify.default.scoring.heads import ANY_LANGUAGE, Heads, centred
+from isthmus._classify.default.scoring.cascade import Reading, Stage, with_support
+from isthmus._classify.default.scoring.fallback import Fallback
+from isthmus._classify.default.scoring.heads import ANY_LANGUAGE, Heads
+from isthmus._classify.default.scoring.margins import least_margin, loss, margins
 from isthmus._classify.default.scoring.ngrams import Ngrams
-from isthmus._classify.default.scoring.scorer import Scorer, margins
+from isthmus._classify.default.scoring.scorer import Scorer
 from isthmus._classify.default.scoring.wordlist import Wordlist
 from isthmus._classify.default.stages.algebra import FEW, language_means, ridge, sparse_ridge
 from isthmus._classify.glossary import Glossary
 from isthmus._classify.privacy import COMMON, HashedWords, PublicWords
-from isthmus._core.arrays import Array, Sparse, sigmoid, softmax, unit_rows, with_data
+from isthmus._core.arrays import Array, Sparse, unit_rows, with_data
+from isthmus._core.sampling import shuffle_key
 from isthmus._text.counts import document_frequency
 from isthmus._text.language import main_languages
 
-_PENALTY = 0.05  # small, so that the texts that were fitted get their adapted answers
+PENALTY = 0.05  # small, so that a text like one that was fitted gets much the same answer
 _DENSE_PENALTY = 1.0
 _LEAST_RELEVANCE = 0.05
 _SHORT_TEXT = 40  # n-grams; in texts this short, a rare one is often all that there is to go by
 _WEIGHTS = 4_000_000  # n-grams times labels: a model's size against its reach
 _EXAMPLES = 1_000  # in other languages than the target's, so that the model can read those too
 _WORDS = 30_000  # of a language, that a model which stands alone can explain
-_SMALL_TARGET = 200  # with fewer texts, too few are held out to show that the bridges can go
-_HELD_OUT = 4  # one text in this many
+_SMALL_TARGET = 100  # with fewer texts, too few are held out to show which are safely settled
+_ALONE = 200  # and with fewer than this, that the bridges can go
+_FOLDS, _HELD_OUT = 4, 400  # folds are held out in turn, until about so many texts have been
+_CASCADE_SHARE = 0.5  # of the tolerated loss, for a model that keeps its bridges
+_WORDS_GAIN = 0.5  # words and n-grams err on different texts, so they settle more by their mean
 _UNANSWERED = 0.005  # the share of new texts that may be left with no known word
 _ALWAYS = 1e9  # a margin that no text has
+
+
+class _Step(NamedTuple):
+    """A stage to be: the encoders that it adds, and the target's reading with them."""
+
+    encoders: list[int]
+    gain: float
+    reading: Reading
 
 
 @dataclass(frozen=True)
@@ -72,11 +87,13 @@ def distil(
     bias = language_means(targets, students.langs, prior=0)
     relevance = _relevance(students.counts, (targets - bias)[:, :-1])
     ngrams = replace(students.ngrams, scale=students.ngrams.scale * relevance)
-    weights = sparse_ridge(_scaled(students.counts, relevance), targets - bias, _PENALTY)
-    heads, missing = _what_heads_miss(features, heads.times(adapted.gains), adapted)
-    exact, least_margin = features.encoded, _ALWAYS
+    weights = sparse_ridge(_scaled(students.counts, relevance), targets - bias, PENALTY)
+    heads = heads.times(adapted.gains)
+    steps, exact = _steps(features, heads), features.encoded
     if len(features.texts) >= _SMALL_TARGET:
-        least_margin = _least_margin(students, adapted, missing, exact, params)
+        least = _least_margins(students, adapted, steps, exact, params)
+    else:
+        least, steps = [_ALWAYS], [steps[-1]._replace(encoders=list(range(len(heads.sentences))))]
 
     glossary, bags = _glossary(features.bridges, lessons), _bags(features, lessons)
     glosses = partial(glossary.glosses, vectors=features.bridges.vectors)
@@ -85,27 +102,40 @@ def distil(
         ngrams.packed(weights),
         _of_languages(bias, students.langs),
         adapted.thresholds,
-        least_margin,
+        least[0],
         {x: Wordlist.of(x, _commonest(bag), glosses) for x, bag in bags.items()},
         None,
+        _fitted(features, targets),
     )
-    if not least_margin and features.share_apart <= _UNANSWERED:
+    if not least[0] and features.share_apart <= _UNANSWERED:
         return scorer
-    offsets = language_means(missing, features.langs, prior=0)
     clean = unit_rows(ngrams.matrix([each.text for each in features.cleaned[:exact]]))
-    added = sparse_ridge(clean, (missing - offsets)[:exact], _PENALTY)
+    stages = []
+    for (encoders, gain, reading), margin in zip(steps, [*least[1:], 0], strict=True):
+        dense = _dense(reading, adapted.odds, features.langs)
+        sums = with_support(reading.scores(gain, dense), adapted.support_slope)
+        missing = targets[: len(sums)] - sums
+        offsets = language_means(missing, features.langs, prior=0)
+        added = ngrams.packed(sparse_ridge(clean, (missing - offsets)[:exact], PENALTY))
+        bias = {ANY_LANGUAGE: np.r_[adapted.intercept, -params.least_support]}
+        bias |= _of_languages(offsets, features.langs)
+        stages.append(Stage(encoders, gain, dense, added, bias, margin))
     fallback = Fallback(
         partial(replace, features.bridges, encoders=features.encoders),
         heads,
         adapted.support_slope,
-        ngrams.packed(added),
-        {ANY_LANGUAGE: np.r_[adapted.intercept, -params.least_support]}
-        | _of_languages(offsets, features.langs),
+        stages,
         features.boilerplate,
         {x: (HashedWords.of(bag.words), bag.idf) for x, bag in bags.items()},
         glossary,
     )
     return replace(scorer, words={}, fallback=fallback)
+
+
+def _fitted(features: Features, sums: Array) -> dict[str, tuple[Array, Array]]:
+    keys = np.array([shuffle_key(each.text) for each in features.texts], np.uint64)
+    rows = {x: np.flatnonzero(features.langs == x) for x in sorted({*features.langs.tolist()})}
+    return {lang: (keys[own], sums[own].astype(np.float32)) for lang, own in rows.items()}
 
 
 def _taught(students: Students, lessons: Lessons, adapted: Adapted) -> Array:
@@ -136,58 +166,62 @@ def _scaled(counts: Sparse, relevance: Array) -> Sparse:
     return unit_rows(with_data(counts, counts.data * relevance[counts.indices]))
 
 
-def _what_heads_miss(features: Features, heads: Heads, adapted: Adapted) -> tuple[Heads, Array]:
-    """The encoders' heads take in what they can of adaptation. Also, what is then left over."""
-    langs, sentences = features.langs, features.sentences
-    odds = heads(sentences, features.words, langs)
-    if sentences and len(langs):
-        pairs = list(zip(heads.sentences, sentences, strict=True))
-        rows = np.hstack([centred(each, langs, head.centres) for head, each in pairs])
-        rest = adapted.odds - odds
-        rows, rest = (each - language_means(each, langs, prior=0) for each in (rows, rest))
-        learned = ridge(rows, rest, _DENSE_PENALTY).astype(np.float32)
-        parts = np.split(learned, np.cumsum([each.shape[1] for each in sentences[:-1]], dtype=int))
-        better = [
-            replace(x, weights=x.weights + w) for x, w in zip(heads.sentences, parts, strict=True)
-        ]
-        heads = replace(heads, sentences=better)
-        odds = heads(sentences, features.words, langs)
-    wanted = np.column_stack([adapted.odds, adapted.support])
-    return heads, wanted - with_support(odds, adapted.support_slope)
+def _steps(features: Features, heads: Heads) -> list[_Step]:
+    """The word views, and then each encoder in turn, the quickest first."""
+    langs, encoders = features.langs, features.encoders
+    reading = Reading.of(heads, features.words, langs, np.float32)
+    steps = [_Step([], _WORDS_GAIN if encoders else 1, reading)]
+    for place in sorted(range(len(encoders)), key=lambda place: encoders[place].cost):
+        reading = reading.plus(heads.sentences[place], features.sentences[place], langs)
+        steps.append(_Step([place], 1, reading))
+    return steps
 
 
-def _least_margin(
-    students: Students, adapted: Adapted, missing: Array, exact: int, params: Params
-) -> float:
-    """The margin under which to ask the bridges, or 0 if the n-grams can stand alone."""
-    size = len(adapted.odds)
-    langs, counts = students.langs[:size], students.counts
+def _dense(reading: Reading, odds: Array, langs: Array) -> Array:
+    """The weights with which a reading's vectors take in what they can of adaptation."""
+    rest = (x - language_means(x, langs, prior=0) for x in (reading.vectors, odds - reading.odds))
+    return ridge(*rest, penalty=_DENSE_PENALTY).astype(np.float32)
+
+
+def _least_margins(
+    students: Students, adapted: Adapted, steps: Sequence[_Step], exact: int, params: Params
+) -> list[float]:
+    """For the n-grams, and each step but the last, the margin that settles a text.
+
+    The first is 0 if the n-grams can stand alone.
+    """
     # Only the texts that the encoders really read can show what they add.
-    held = np.arange(0, exact, min(_HELD_OUT, max(2, exact // 100)))
-    fitted = np.setdiff1d(np.arange(size), held)
-    targets = np.hstack([adapted.odds, missing[:, :-1]])
-    targets = targets - language_means(targets, langs, prior=0)
-    rows = _scaled(counts, _relevance(counts[fitted], np.hsplit(targets, 2)[0][fitted]))
-    guessed = rows[held] @ sparse_ridge(rows[fitted], targets[fitted], _PENALTY)
-    alone, asked = (adapted.odds[held] + x for x in np.hsplit(guessed - targets[held], 2))
-    extra = _loss(alone, adapted, held) - _loss(asked, adapted, held)
-    margin = margins(alone, adapted.thresholds)
-    surest = np.argsort(-margin, kind="stable")
-    lost = np.cumsum(extra[surest]) / len(held)
-    if lost[-1] <= params.tolerated_loss:
-        return 0
+    folds = [
+        np.arange(start, exact, _FOLDS)
+        for start in range(min(_FOLDS, _HELD_OUT * _FOLDS // exact + 1))
+    ]
+    found = [_guessed(students, adapted.odds, steps, held) for held in folds]
+    *quicker, last = map(np.vstack, zip(*found, strict=True))
+    odds, thresholds = adapted.odds[np.concatenate(folds)], adapted.thresholds
+    extras = [loss(x, odds, thresholds) - loss(last, odds, thresholds) for x in quicker]
     # Once the bridges are kept, asking about a few more texts costs little.
-    return float(margin[surest[(lost > params.tolerated_loss / 3).argmax()]]) + 1e-6
+    tolerated = params.tolerated_loss * _CASCADE_SHARE / len(quicker)
+    least, left = [], np.ones(len(odds), bool)
+    for guessed, extra in zip(quicker, extras, strict=True):
+        margin = margins(guessed, thresholds)
+        least.append(least_margin(margin, extra * left, tolerated))
+        left &= margin < least[-1]
+    is_enough = len(adapted.odds) >= _ALONE and extras[0].mean() <= params.tolerated_loss
+    return [0 if is_enough else least[0], *least[1:]]
 
 
-def _loss(odds: Array, adapted: Adapted, rows: Array) -> Array:
-    """The accuracy, or for tags the F1, that answering by `odds` is expected to lose."""
-    if adapted.thresholds is None:
-        chances = softmax(adapted.odds[rows])
-        return chances.max(axis=1) - chances[np.arange(len(rows)), odds.argmax(axis=1)]
-    gain = sigmoid(adapted.odds[rows]) - adapted.thresholds
-    differs = (sigmoid(odds) >= adapted.thresholds) != (gain >= 0)
-    return (np.abs(gain) * differs).sum(axis=1) / max((gain >= 0).sum(axis=1).mean(), 0.1)
+def _guessed(students: Students, odds: Array, steps: Sequence[_Step], held: Array) -> list[Array]:
+    """What the n-grams, and each step, would say of the `held` texts if they were new."""
+    langs, counts = students.langs[: len(odds)], students.counts
+    fitted, missing = np.setdiff1d(np.arange(len(odds)), held), [odds]
+    for _, gain, reading in steps:
+        dense = _dense(reading.at(fitted), odds[fitted], langs[fitted])
+        missing.append(odds - reading.scores(gain, dense))
+    targets = np.hstack(missing)
+    targets -= language_means(targets, langs, prior=0)
+    rows = _scaled(counts, _relevance(counts[fitted], targets[fitted, : odds.shape[1]]))
+    errors = rows[held] @ sparse_ridge(rows[fitted], targets[fitted], PENALTY) - targets[held]
+    return [odds[held] + each for each in np.hsplit(errors, len(missing))]
 
 
 def _of_languages(means: Array, langs: Array) -> dict[str, Array]:

@@ -11,9 +11,10 @@ from isthmus._classify.default.reading.bridges import Bridges
 from isthmus._classify.default.reading.cleaning import cleaned
 from isthmus._classify.default.reading.sentences import encode
 from isthmus._classify.default.reading.words import Idf, Text, Words
+from isthmus._classify.default.scoring.cascade import Reading, Stage, with_support
 from isthmus._classify.default.scoring.heads import ANY_LANGUAGE, Heads, TermHead, VectorHead
+from isthmus._classify.default.scoring.margins import margins
 from isthmus._classify.default.scoring.ngrams import Ngrams
-from isthmus._classify.default.scoring.scorer import fields_of
 from isthmus._classify.glossary import Glossary
 from isthmus._classify.privacy import HashedWords
 from isthmus._core.archive import State
@@ -24,16 +25,12 @@ from isthmus._models.lexicons.lexicon import Lexicon
 
 @dataclass(frozen=True)
 class Fallback:
-    """The heads' scores, plus `weights` on the n-grams for what adaptation added, plus a bias.
-
-    `bridges` are looked for only once a text needs them.
-    """
+    """`bridges` are looked for only once a text needs them."""
 
     locate: Callable[[], Bridges]
     heads: Heads
     support_slope: float
-    weights: Array
-    bias: dict[str, Array]
+    stages: list[Stage]
     boilerplate: Array
     idf: Idf
     glossary: Glossary
@@ -45,19 +42,35 @@ class Fallback:
     def reaches(self, lang: str) -> bool:
         return self.bridges.reaches(lang)
 
-    def score(self, texts: Sequence[str], lang: str, ngrams: Ngrams) -> tuple[Array, Array]:
+    def score(
+        self, texts: Sequence[str], lang: str, ngrams: Ngrams, thresholds: Array | None
+    ) -> tuple[Array, Array]:
         """Log odds and support, and which texts have a known word."""
         clean = [Text(lang, cleaned(text, self.boilerplate)) for text in texts]
-        words = Words.of(clean, self.bridges, self.idf)
+        words, rows = Words.of(clean, self.bridges, self.idf), np.arange(len(texts))
         # In single precision, BLAS would round a row by the size of its batch.
-        sentences = [each.astype(float) for each in encode(clean, self.bridges.encoders)]
-        odds = self.heads(sentences, words, np.full(len(texts), lang), float)
-        added = ngrams.sums([each.text for each in clean], self.weights)[0]
-        sums = with_support(odds, self.support_slope) + added
+        reading = Reading.of(self.heads, words, np.full(len(texts), lang), float)
+        sums = np.zeros((len(texts), reading.odds.shape[1] + 1))
+        for stage in self.stages:
+            left = [clean[row] for row in rows.tolist()]
+            for place in stage.encoders:
+                vectors = encode(left, [self.bridges.encoders[place]])[0].astype(float)
+                head = self.heads.sentences[place]
+                reading = reading.plus(head, vectors, np.full(len(left), lang))
+            odds = reading.scores(stage.gain, stage.dense)
+            added = ngrams.sums([each.text for each in left], stage.weights)[0]
+            bias = stage.bias.get(lang, stage.bias[ANY_LANGUAGE])
+            sums[rows] = with_support(odds, self.support_slope) + added + bias
+            # The margins were measured in the target's languages alone.
+            least = stage.least_margin if lang in stage.bias else np.inf
+            doubtful = margins(sums[rows, :-1], thresholds) < least
+            if not doubtful.any():
+                break
+            rows, reading = rows[doubtful], reading.at(doubtful)
         known = words.known
         if self.heads.terms:
             known = known | (abs(self.heads.terms(words.translated())).sum(axis=1) > 0)
-        return sums + self.bias.get(lang, self.bias[ANY_LANGUAGE]), known
+        return sums, known
 
     def word_scores(self, held: Sequence[str], lang: str) -> Array:
         """By the word views alone: an encoder's part cannot be told word by word."""
@@ -75,14 +88,12 @@ class Fallback:
             "lexicon": bridges.lexicon and bridges.lexicon.state(),
             "pivot": bridges.pivot,
             "languages": bridges.languages and sorted(bridges.languages),
-            "sentence_heads": list(map(fields_of, heads.sentences)),
-            "vector_head": heads.vectors and fields_of(heads.vectors),
-            "term_head": heads.terms
-            and fields_of(heads.terms) | {"terms": heads.terms.terms.hashes},
+            "sentence_heads": list(map(vars, heads.sentences)),
+            "vector_head": heads.vectors and vars(heads.vectors),
+            "term_head": heads.terms and vars(heads.terms) | {"terms": heads.terms.terms.hashes},
             "negation": heads.negation,
             "support_slope": self.support_slope,
-            "weights": self.weights,
-            "bias": self.bias,
+            "stages": list(map(vars, self.stages)),
             "boilerplate": self.boilerplate,
             "idf": {x: [words.hashes, idf] for x, (words, idf) in self.idf.items()},
             "labelled_language": self.glossary.lang,
@@ -104,16 +115,16 @@ class Fallback:
             partial(_relocated, state, lexicon),
             heads,
             state["support_slope"],
-            state["weights"],
-            state["bias"],
+            [Stage(**each) for each in state.get("stages", ())] or [_only_stage(state)],
             state["boilerplate"],
             {x: (HashedWords.of(words), idf) for x, (words, idf) in state["idf"].items()},
             Glossary(state["labelled_language"], own, lexicon),
         )
 
 
-def with_support(odds: Array, slope: float) -> Array:
-    return np.column_stack([odds, slope * (odds.max(axis=1) - odds.mean(axis=1))])
+def _only_stage(state: State) -> Stage:
+    encoders = list(range(len(state["encoders"])))
+    return Stage(encoders, 1, None, state["weights"], state["bias"], 0)
 
 
 def _relocated(state: State, lexicon: Lexicon | None) -> Bridges:

@@ -1,20 +1,24 @@
 """The fitted model. It holds weights, and none of the texts that it saw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from isthmus._classify.default.scoring.margins import margins
 from isthmus._classify.default.scoring.ngrams import Ngrams
 from isthmus._classify.default.scoring.wordlist import Wordlist
 from isthmus._classify.model import Clue, Scores, unbridged, unknown_rows
 from isthmus._core.archive import State
 from isthmus._core.arrays import Array, sigmoid, softmax
+from isthmus._core.sampling import shuffle_key
 
 if TYPE_CHECKING:
     from isthmus._classify.default.scoring.fallback import Fallback
 
+_PLAIN = ("weights", "bias", "thresholds", "least_margin")
 _FEW_NGRAMS = 8  # so few known ones may be stop words or chance, so the text's words are looked up
 
 
@@ -24,6 +28,7 @@ class Scorer:
 
     A text whose margin is under `least_margin` goes to the `fallback`, if there is one. `bias` and
     `words` are by language. `thresholds` is None if the labels exclude each other.
+    `fitted` has, by language, the hashes of the texts that were fitted, and their own sums.
     """
 
     ngrams: Ngrams
@@ -33,22 +38,12 @@ class Scorer:
     least_margin: float
     words: dict[str, Wordlist]
     fallback: "Fallback | None"
+    fitted: dict[str, tuple[Array, Array]] = field(default_factory=dict)
 
     def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
         if lang not in self.bias and not (self.fallback and self.fallback.reaches(lang)):
             return unbridged(len(texts), self.weights.shape[1] - 1, lang)
-        sums, held, others = self.ngrams.sums(texts, self.weights)
-        sums += self.bias.get(lang, 0)
-        known = (held >= _FEW_NGRAMS) & (3 * held > others)
-        asked = np.zeros(len(texts), bool)
-        if self.fallback:
-            sure = margins(sums[:, :-1], self.thresholds) >= self.least_margin
-            asked = ~(known & sure & (lang in self.bias))
-            if doubtful := [texts[row] for row in np.flatnonzero(asked).tolist()]:
-                sums[asked], known[asked] = self.fallback.score(doubtful, lang, self.ngrams)
-        else:
-            for row in np.flatnonzero(~known).tolist():
-                known[row] = self.words[lang].knows(texts[row])
+        sums, known, asked = self.sums(texts, lang)
         odds, evidence = sums[:, :-1], None
         if explain:
             evidence = [
@@ -57,9 +52,32 @@ class Scorer:
             ]
         return scores_of(odds, sums[:, -1], self.thresholds, unknown_rows(known), evidence)
 
+    def sums(self, texts: Sequence[str], lang: str) -> tuple[Array, Array, Array]:
+        """Log odds and support, which texts have a known word, and which went to the fallback."""
+        sums, held, others = self.ngrams.sums(texts, self.weights)
+        sums += self.bias.get(lang, 0)
+        known = (held >= _FEW_NGRAMS) & (3 * held > others)
+        asked, recalled = np.zeros(len(texts), bool), np.zeros(len(texts), bool)
+        if rows := self._fitted_rows.get(lang):
+            places = np.array([rows.get(shuffle_key(text), -1) for text in texts], int)
+            recalled = places >= 0
+            sums[recalled], known[recalled] = self.fitted[lang][1][places[recalled]], True
+        if self.fallback:
+            sure = margins(sums[:, :-1], self.thresholds) >= self.least_margin
+            asked = ~(recalled | (known & sure & (lang in self.bias)))
+            if doubtful := [texts[row] for row in np.flatnonzero(asked).tolist()]:
+                sums[asked], known[asked] = self.fallback.score(
+                    doubtful, lang, self.ngrams, self.thresholds
+                )
+        else:
+            for row in np.flatnonzero(~known).tolist():
+                known[row] = self.words[lang].knows(texts[row])
+        return sums, known, asked
+
     def state(self) -> State:
-        return fields_of(self) | {
-            "ngrams": fields_of(self.ngrams),
+        ngrams = self.ngrams
+        return {key: getattr(self, key) for key in (*_PLAIN, "fitted")} | {
+            "ngrams": {"folding": ngrams.folding, "hashes": ngrams.hashes, "scale": ngrams.scale},
             "words": {lang: x.words.hashes for lang, x in self.words.items()},
             "terms": {lang: x.terms.hashes for lang, x in self.words.items()},
             "glosses": {lang: x.all_glosses() for lang, x in self.words.items()},
@@ -78,8 +96,15 @@ class Scorer:
             lang: Wordlist.stored(lang, listed, terms.get(lang), state["glosses"][lang])
             for lang, listed in state["words"].items()
         }
-        plain = (state[key] for key in ("weights", "bias", "thresholds", "least_margin"))
-        return cls(Ngrams(**state["ngrams"]), *plain, words, fallback)
+        plain = (state[key] for key in _PLAIN)
+        return cls(Ngrams(**state["ngrams"]), *plain, words, fallback, state.get("fitted", {}))
+
+    @cached_property
+    def _fitted_rows(self) -> dict[str, dict[int, int]]:
+        return {
+            lang: {key: row for row, key in enumerate(keys.tolist())}
+            for lang, (keys, _) in self.fitted.items()
+        }
 
     def _evidence(self, text: str, lang: str, answer: int, by_fallback: bool) -> list[Clue]:
         from isthmus._classify.default.scoring.explanation import strongest_words, words_of
@@ -94,13 +119,6 @@ class Scorer:
         return strongest_words(words, pulls, answer, lang, glosses)
 
 
-def margins(odds: Array, thresholds: Array | None) -> Array:
-    """How far each row's log odds are from giving another answer."""
-    if thresholds is None:
-        return np.diff(np.partition(odds, -2, axis=1)[:, -2:], axis=1)[:, 0]
-    return np.abs(odds - np.log(thresholds / (1 - thresholds))).min(axis=1)
-
-
 def scores_of(
     odds: Array,
     support: Array,
@@ -110,8 +128,3 @@ def scores_of(
 ) -> Scores:
     probabilities = softmax(odds) if thresholds is None else sigmoid(odds)
     return Scores(probabilities, reasons, support < 0, evidence, thresholds)
-
-
-def fields_of(record: Any) -> State:
-    """Like `dataclasses.asdict`, but shallow, so that no array is copied."""
-    return {field.name: getattr(record, field.name) for field in fields(record)}
