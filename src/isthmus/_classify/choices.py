@@ -1,8 +1,10 @@
 """What a user can choose. It imports nothing heavy, since `--help` lists these."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error
 
 METHODS = ("auto", "fast", "ib", "nb", "svm", "tsvm", "local-lsa")
@@ -48,3 +50,8 @@ class Settings:
             "rule": self.rule != RULE,
         }
         return [name for name in given if given[name] and self.method not in OWNERS[name]]
+
+
+def as_names(given: StrPath | Iterable[StrPath] | None) -> list[str]:
+    several = [given] if isinstance(given, str | os.PathLike) else given or ()
+    return [os.fspath(name) for name in several]

@@ -1,41 +1,35 @@
 """The public Classifier."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from isthmus._classify import methods
-from isthmus._classify.aids import NO_AIDS, Aids
+from isthmus._classify.aids import Aids
 from isthmus._classify.answers import answer, together
-from isthmus._classify.cache import Cache
-from isthmus._classify.choices import BUDGET, OWNERS, RULE, TRANSFER, Settings
+from isthmus._classify.choices import BUDGET, OWNERS, RULE, TRANSFER, Settings, as_names
 from isthmus._classify.documents import UNLABELLED, USUAL, Documents, as_documents, with_labels
-from isthmus._classify.model import Fitted, Model
+from isthmus._classify.model import Model
+from isthmus._classify.saving import FORMAT_VERSION, found_from, from_format_1, seen_from
 from isthmus._classify.task import Task
-from isthmus._classify.translated import Translation, original
+from isthmus._classify.translated import Translation
 from isthmus._core.archive import State, read_archive, write_archive
 from isthmus._core.atomic import StrPath
-from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error, log
-from isthmus._core.labels import Label
 from isthmus._core.mapping import batches
 from isthmus._core.records import Document, Prediction, variable_columns
-from isthmus._core.version import __version__
 from isthmus._formats import Reader
 from isthmus._formats.labels.reading import read_labels
 from isthmus._formats.outputs.predictions import Predictions, collected
 from isthmus._formats.tables.frames import origin_of
-from isthmus._text.language import language_of, main_languages
+from isthmus._text.language import language_of
 
 if TYPE_CHECKING:
-    from isthmus._classify.training import Training
-
-FORMAT_VERSION = 3
+    from isthmus._classify.fitting import Fit
 
 _BATCH = 512  # documents scored at once: memory against the cost of a call
 
@@ -70,8 +64,8 @@ class Classifier:
     ) -> None:
         self._settings = Settings(
             method=method,
-            lexicon=_names(lexicon),
-            encoders=_names(encoder),
+            lexicon=as_names(lexicon),
+            encoders=as_names(encoder),
             budget=budget,
             transfer=transfer.lower(),
             rule=rule.lower(),
@@ -107,6 +101,7 @@ class Classifier:
         """
         from isthmus._classify.codebooks import as_codebook, examples_or_codebook
         from isthmus._classify.corrections import Corrections
+        from isthmus._classify.fitting import fit
 
         reader = Reader()
         book = as_codebook(codebook, reader)
@@ -128,8 +123,8 @@ class Classifier:
         if aids.llm:
             target = list(target)
             aids = replace(aids, whole=target.copy)
-        found = fit(given, target, book, settings=self._settings, aids=aids).classifier
-        vars(self).update(vars(found))
+        fits = fit(given, target, book, settings=self._settings, aids=aids)
+        vars(self).update(vars(classifier_of(fits, self._settings)))
         return self
 
     def predict(
@@ -182,7 +177,7 @@ class Classifier:
         write_archive(path, "model", FORMAT_VERSION, self._state(Path(path).parent))
 
     def _state(self, folder: Path) -> State:
-        lexicons = [_seen_from(folder, spec) for spec in self._settings.lexicon]
+        lexicons = [seen_from(folder, spec) for spec in self._settings.lexicon]
         return {
             "settings": asdict(replace(self._settings, lexicon=lexicons)),
             "task": self._task.state(),
@@ -206,7 +201,7 @@ class Classifier:
         One that was fitted on translations needs its translator named again.
         """
         build = partial(cls._from_state, Path(path).parent)
-        older = {1: lambda state: build(_from_format_1(state))}
+        older = {1: lambda state: build(from_format_1(state))}
         classifier: Self = read_archive(path, "model", FORMAT_VERSION, build, older)
         aids = Aids.translating(translator, llm, llm_url)
         if aids.translator and not classifier._summary.get("translation"):
@@ -218,7 +213,7 @@ class Classifier:
     @classmethod
     def _from_state(cls, folder: Path, state: State) -> Self:
         classifier, settings = cls(), Settings(**state["settings"])
-        lexicons = [_found_from(folder, spec) for spec in settings.lexicon]
+        lexicons = [found_from(folder, spec) for spec in settings.lexicon]
         classifier._settings = replace(settings, lexicon=lexicons)
         classifier._is_format_1 = state.get("format_1", False)
         classifier._restore(state["model"])
@@ -247,68 +242,9 @@ class Classifier:
             raise Error("This classifier has not learned yet. Call fit, or Classifier.load.")
 
 
-class Fit(NamedTuple):
-    """A classifier, and for each of its variables what it learned from."""
-
-    classifier: Classifier
-    trainings: Mapping[str, "Training"]
-
-
-def fit(
-    labels: Iterable[Label],
-    texts: Iterable[Document],
-    codebook: Codebook | None = None,
-    *,
-    settings: Settings,
-    cache: Cache | None = None,
-    is_sample: bool = False,
-    aids: Aids = NO_AIDS,
-) -> Fit:
-    """Learn from all labels that are neither blind nor the model's own, and adapt to `texts`."""
-    from isthmus._classify.training import gather, in_languages
-
-    books = (codebook or Codebook()).by_variable()
-    scales = {book.scale for book in books.values()}
-    if settings.multi_label and scales != {"tags"} and scales != {"nominal"}:
-        raise Error("The codebook says which variables are tags. Leave out --multi-label.")
-
-    def gathered(labels: Iterable[Label], texts: Iterable[Document]) -> dict[str, "Training"]:
-        if len(books) > 1:
-            labels, texts = list(labels), in_languages(list(texts))
-        return {
-            name: gather(
-                settings,
-                (x for x in labels if x.variable == name),
-                texts,
-                book,
-                is_sample=is_sample,
-            )
-            for name, book in books.items()
-        }
-
-    translation, accounts, cache = None, {}, cache or Cache()
-    if aids.translator:
-        from isthmus._classify.translating import translated
-
-        labels, texts, translation = translated(labels, texts, codebook, settings, aids, gathered)
-    trainings = gathered(labels, texts)
-    if aids.teaches:
-        from isthmus._classify.teacher.session import taught
-
-        trainings, coding = taught(trainings, aids, cache)
-        accounts, aids = coding.accounts, replace(aids, prompt=coding.prompt)
-    parts = {name: trained(x, methods.fit(x, cache)) for name, x in trainings.items()}
-    for name, part in parts.items():
-        part._aids = replace(aids, whole=None)
-        part._summary |= {"teacher": accounts[name]} if accounts else {}
-        if translation:
-            part._summary["translation"] = asdict(translation)
-            part._summary["needs"] += [f"translator `{translation.name}`"] * bool(
-                translation.languages
-            )
-    whole = parts.get("") or of_variables(settings, parts)
-    whole._aids = replace(aids, whole=None)
-    return Fit(whole, trainings)
+def classifier_of(fits: Mapping[str, "Fit"], settings: Settings) -> Classifier:
+    parts = {name: trained(fit) for name, fit in fits.items()}
+    return parts.get("") or of_variables(settings, parts)
 
 
 def of_variables(settings: Settings, parts: dict[str, Classifier]) -> Classifier:
@@ -322,31 +258,15 @@ def of_variables(settings: Settings, parts: dict[str, Classifier]) -> Classifier
         summary[key] = max(own[key] for own in summaries)
     summary |= {"changed": None, "rounds": [], "fitting_share": None, "trust": []}
     classifier._settings, classifier._variables, classifier._summary = settings, parts, summary
+    classifier._aids = next(iter(parts.values()))._aids
     return classifier
 
 
-def trained(training: "Training", fitted: Fitted) -> Classifier:
-    target = [original(each).lang for each in (*training.unlabelled, *training.corrections)]
+def trained(fit: "Fit") -> Classifier:
     classifier = Classifier()
-    classifier._settings, classifier._task = training.settings, training.task
-    if fitted.verdicts:
-        classifier._task = replace(training.task, taught=fitted.verdicts)
-    classifier._model = fitted.model
-    classifier._summary = {
-        "method": training.settings.method,
-        "version": __version__,
-        "kind": training.kind,
-        "labels": dict(training.counts),
-        "examples": training.examples,
-        "corrections": len(training.task.corrected),
-        "without_label": training.without_label,
-        "unlabelled": len(training.unlabelled),
-        "sampled": training.is_sample,
-        "target_languages": main_languages(target),
-        **{
-            name: value for name, value in vars(fitted).items() if name not in ("model", "verdicts")
-        },
-    }
+    classifier._settings, classifier._aids = fit.training.settings, fit.aids
+    classifier._model, classifier._task = fit.fitted.model, fit.task
+    classifier._summary = fit.summary
     return classifier
 
 
@@ -376,33 +296,3 @@ def settings_of(classifier: Classifier) -> Settings:
 def task_of(classifier: Classifier) -> Task:
     classifier._check_fitted()
     return classifier._task
-
-
-def _names(given: StrPath | Iterable[StrPath] | None) -> list[str]:
-    several = [given] if isinstance(given, str | os.PathLike) else given or ()
-    return [os.fspath(name) for name in several]
-
-
-def _seen_from(folder: Path, lexicon: str) -> str:
-    """A relative path tells little about its owner, and holds when both files move together."""
-    if not Path(lexicon).is_file() or Path(lexicon).resolve().drive != folder.resolve().drive:
-        return Path(lexicon).name
-    return Path(os.path.relpath(Path(lexicon).resolve(), folder.resolve())).as_posix()
-
-
-def _found_from(folder: Path, lexicon: str) -> str:
-    """Where it was when the model was saved, or else beside the model, or else here."""
-    name = Path(lexicon).name
-    return next((str(x.resolve()) for x in (folder / lexicon, folder / name) if x.is_file()), name)
-
-
-def _from_format_1(state: State) -> State:
-    settings, summary = dict(state["settings"]), state["summary"]
-    settings["encoders"] = _names(settings.pop("encoder"))
-    added = {"kind": "classes", "examples": sum(summary["labels"].values()), "corrections": 0}
-    return state | {
-        "format_1": True,
-        "settings": settings,
-        "task": Task("classes", list(summary["labels"])).state(),
-        "summary": summary | added | {"sampled": False, "encoders": [], "fitting_share": None},
-    }

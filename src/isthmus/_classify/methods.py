@@ -1,13 +1,9 @@
 """The table of methods. Each is imported when used, so `predict` never waits for fitting code."""
 
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
-from isthmus._classify.cache import Cache
-from isthmus._classify.model import Fitted, Model
-
-if TYPE_CHECKING:
-    from isthmus._classify.training import Training
+from isthmus._classify.model import Model
 
 
 class Method(NamedTuple):
@@ -51,12 +47,10 @@ TABLE = {
 }
 
 
-def fit(training: "Training", cache: Cache | None = None) -> Fitted:
-    row = TABLE[training.settings.method]
-    function = resolve_name(f"{__package__}.{row.fit}")
-    return function(training, cache) if row.caches else function(training)
+def imported(name: str) -> Any:
+    return resolve_name(f"{__package__}.{name}")
 
 
 def model_class(method: str, *, format_1: bool = False) -> type[Model]:
     row = TABLE[method]
-    return resolve_name(f"{__package__}.{(format_1 and row.model_1) or row.model}")
+    return imported((format_1 and row.model_1) or row.model)

@@ -8,7 +8,7 @@ from inspect import signature
 from typing import Any
 
 from isthmus._classify.choices import BUDGET, RULE, TRANSFER
-from isthmus._classify.classifier import Classifier, aids_of, parts_of, settings_of
+from isthmus._classify.classifier import Classifier, aids_of, classifier_of, parts_of, settings_of
 from isthmus._classify.documents import Documents
 from isthmus._classify.training import Training
 from isthmus._classify.verdicts import told
@@ -154,7 +154,7 @@ def run_classification(
 
             sheet = CheckedSample(sample, list(book.by_variable()))
         with mapped_by(pool.map):
-            (classifier, trainings), drawn = fit_sources(
+            fits, drawn = fit_sources(
                 settings,
                 reader,
                 examples,
@@ -164,6 +164,7 @@ def run_classification(
                 sheet.see if sheet else None,
                 aids,
             )
+        classifier = classifier_of(fits, settings)
         if save:  # now, so that a long run that is cut short keeps its model
             classifier.save(save)
         labeller, known = (
@@ -173,7 +174,7 @@ def run_classification(
         tally = deliver(LabellingPass(labeller, reader.unlabelled(), target.files, pool, known))
         parts = parts_of(classifier)
         for variable, part in parts.items():
-            _log_fit(variable, trainings[variable], part.summary)
+            _log_fit(variable, fits[variable].training, part.summary)
         _log_bridges(classifier.summary)
         log_answers(tally, classifier)
     if save:
@@ -187,7 +188,7 @@ def run_classification(
         runs = (
             Classification(
                 part,
-                trainings[variable].labelled,
+                fits[variable].training.labelled,
                 drawn.documents,
                 tally.variables.get(variable, tally),
                 sources,

@@ -12,10 +12,10 @@ from typing import Any, Self
 
 from isthmus._classify.aids import NO_AIDS, Aids
 from isthmus._classify.choices import Settings
-from isthmus._classify.classifier import Fit, fit
 from isthmus._classify.codebooks import as_codebook, codebook_in, codebook_in_frame
 from isthmus._classify.corrections import Corrections
 from isthmus._classify.documents import as_documents
+from isthmus._classify.fitting import Fit, fit
 from isthmus._classify.methods import TABLE
 from isthmus._core.atomic import temporary_writes
 from isthmus._core.codebook import Codebook
@@ -83,7 +83,7 @@ def fit_sources(
     corrected: Any,
     watch: Callable[[Document], None] | None,
     aids: Aids = NO_AIDS,
-) -> tuple[Fit, Sample]:
+) -> tuple[dict[str, Fit], Sample]:
     """`watch` is shown each document of the target, which is read once for all purposes."""
     variables = list(book.by_variable())
     corrections = Corrections(corrected, reader, variables)
@@ -123,7 +123,7 @@ def fit_sources(
         is_sample=not sample.whole,
         aids=replace(aids, whole=sample.documents.copy if sample.whole else whole),
     )
-    if len(tags := found.classifier.labels) < len(ticked):
+    if len(tags := [x for own in found.values() for x in own.training.labels]) < len(ticked):
         log.warning(f"A column with no 1 in it is no tag. The tags are: {', '.join(tags)}.")
     return found, sample
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from isthmus._classify.choices import Settings
-from isthmus._classify.classifier import fit
+from isthmus._classify.classifier import classifier_of
 from isthmus._classify.default.reading.words import Text
+from isthmus._classify.fitting import fit
 from isthmus._classify.themes import naming
 from isthmus._classify.themes.glosses import Glosses
 from isthmus._classify.themes.grouping import Groups, group
@@ -135,6 +136,7 @@ def _placed_alike(
     """A text with no word in common with the others joins the largest theme."""
     examples = (Label(Document(x.text, lang=x.lang), "", (y,)) for x, y in placed.items())
     documents = [Document(text, lang=lang) for lang, text in texts]
-    classifier = fit(examples, documents, settings=replace(settings, method="fast")).classifier
+    settings = replace(settings, method="fast")
+    classifier = classifier_of(fit(examples, documents, settings=settings), settings)
     answers = classifier.predict(documents, allow_none=False)
     return {text: answer.label or largest for text, answer in zip(texts, answers, strict=True)}

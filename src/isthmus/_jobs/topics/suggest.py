@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from isthmus._classify import methods
 from isthmus._classify.answers import predictions
 from isthmus._classify.cache import Cache
 from isthmus._classify.choices import BUDGET, Settings
 from isthmus._classify.classifier import Classifier, trained
+from isthmus._classify.fitting import Fit, by_method
 from isthmus._classify.training import Training, gather
 from isthmus._core.arrays import Array
 from isthmus._core.codebook import Codebook
@@ -81,7 +81,7 @@ def fit_topic(
     has_codebook = any(aspect.description is not None for aspect in contents.aspects)
     training = replace(training, task=replace(training.task, has_codebook=has_codebook))
     if not is_whole:
-        classifier = trained(training, methods.fit(training))
+        classifier = trained(Fit(training, by_method(training)))
         answers = classifier.predict(members, allow_none=allow_none)
         return Model(training, answers, None, lambda: classifier)
     corrected = {each.item.text for each in corrections}
@@ -92,7 +92,7 @@ def fit_topic(
         learned.training,
         predictions(training.task, members, scores, allow_none=allow_none),
         scores.probabilities,
-        lambda: trained(learned.training, fitted(learned)),
+        lambda: trained(Fit(learned.training, fitted(learned))),
     )
 
 
