@@ -20,13 +20,13 @@ class Cost(NamedTuple):
     output: str
 
 
-def cost(*command: object) -> Cost:
+def cost(*command: object, threads: int = 1) -> Cost:
     """Measured from a fresh, small process, since a child's peak starts at its parent's size."""
-    one_thread = dict.fromkeys(
-        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
+    limits = dict.fromkeys(
+        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), str(threads)
     )
     arguments = [sys.executable, "-m", __name__, *map(str, command)]
-    return Cost(*json.loads(subprocess.check_output(arguments, env=os.environ | one_thread)))
+    return Cost(*json.loads(subprocess.check_output(arguments, env=os.environ | limits)))
 
 
 if __name__ == "__main__":

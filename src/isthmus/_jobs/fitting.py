@@ -123,6 +123,10 @@ def fit_sources(
         is_sample=not sample.whole,
         aids=replace(aids, whole=sample.documents.copy if sample.whole else whole),
     )
+    if settings.method == "auto" and not aids.translator:
+        from isthmus._jobs.large_targets import with_tutoring
+
+        found = with_tutoring(found, reader.unlabelled(), target.files, sample)
     if len(tags := [x for own in found.values() for x in own.training.labels]) < len(ticked):
         log.warning(f"A column with no 1 in it is no tag. The tags are: {', '.join(tags)}.")
     return found, sample

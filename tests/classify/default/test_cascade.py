@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from isthmus._classify.choices import Settings
+from isthmus._classify.default import tutoring
 from isthmus._classify.default.fitting import fitted, learn
 from isthmus._classify.default.scoring.margins import least_margin, loss
 from isthmus._classify.default.scoring.scorer import Scorer
@@ -17,11 +18,13 @@ LABELS = ("a", "b")
 WORDS = {x: [f"{x}{y}{z}" for y in "cdefghijklmnopqrstuv" for z in "cdefghijkl"] for x in LABELS}
 
 
-def rows(count, seed):
+def rows(count, seed, words=3):
     """Few words of many, so that a new text often has none that was seen."""
     draw = random.Random(seed)
     labels = [LABELS[i % 2] for i in range(count)]
-    return [{"text": " ".join(draw.sample(WORDS[x], 3)), "label": x, "lang": "en"} for x in labels]
+    return [
+        {"text": " ".join(draw.sample(WORDS[x], words)), "label": x, "lang": "en"} for x in labels
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -88,3 +91,20 @@ def test_an_answer_does_not_depend_on_how_far_the_others_go(learned, asked):
     assert len(asked) == 2 * 15
     alone = np.vstack([scorer.sums([text], "en")[0] for text in texts])
     assert together == pytest.approx(alone, abs=1e-9)
+
+
+def test_on_a_large_collection_the_ngrams_learn_to_do_without_the_cascade(
+    learned, asked, monkeypatch
+):
+    monkeypatch.setattr(tutoring, "_BATCH", 200)
+    untaught = with_margins(fitted(learned).model, np.inf, np.inf)
+    untaught = replace(untaught, weights=0 * untaught.weights, least_margin=1)
+    pile = tutoring.texts_of(as_documents(rows(1200, 3, 8)), ["en"])
+    scorer, new = tutoring.tutored(untaught, lambda: pile), rows(100, 4, 8)
+    assert scorer.least_margin == 0
+    assert len(asked) < len(pile)
+    asked.clear()
+    found = scorer.score([x["text"] for x in new], "en", explain=False).probabilities
+    assert np.mean(found.argmax(axis=1) == [LABELS.index(x["label"]) for x in new]) > 0.95
+    assert len(asked) < 10
+    assert tutoring.tutored(scorer, None) is scorer

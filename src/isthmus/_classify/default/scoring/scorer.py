@@ -74,6 +74,9 @@ class Scorer:
                 known[row] = self.words[lang].knows(texts[row])
         return sums, known, asked
 
+    def recalls(self, lang: str, text: str) -> bool:
+        return shuffle_key(text) in self._fitted_rows.get(lang, ())
+
     def state(self) -> State:
         ngrams = self.ngrams
         return {key: getattr(self, key) for key in (*_PLAIN, "fitted")} | {
