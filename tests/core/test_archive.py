@@ -60,3 +60,14 @@ def test_a_pickled_array_is_never_loaded(path):
             np.save(member, np.array([{}], dtype=object))
     with pytest.raises(Error, match="damaged"):
         read_archive(path, "model", 1, dict)
+
+
+def test_equal_arrays_are_stored_once(tmp_path):
+    state = {"a": np.zeros(4), "b": np.zeros(4), "c": np.zeros((2, 2)), "d": np.zeros(4, "i8")}
+    write_archive(tmp_path / "file", "model", 1, state)
+    with zipfile.ZipFile(tmp_path / "file") as archive:
+        assert len(archive.namelist()) == 4  # with the header
+    found = read_archive(tmp_path / "file", "model", 1, dict)
+    assert [(x.shape, x.dtype) for x in found.values()] == [
+        (x.shape, x.dtype) for x in state.values()
+    ]

@@ -1,5 +1,6 @@
 """The container of models and lexicons: a zip of one JSON header and NumPy arrays, no pickle."""
 
+import hashlib
 import json
 import zipfile
 import zlib
@@ -33,6 +34,7 @@ _DAMAGE = (
 
 def write_archive(path: StrPath, kind: str, version: int, state: Mapping[str, Any]) -> None:
     """Store `state`. The same state always gives the same bytes."""
+    names: dict[object, str] = {}  # an array is stored once, as the variables share a lexicon
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
 
         def store(value: Any) -> State:
@@ -40,10 +42,12 @@ def write_archive(path: StrPath, kind: str, version: int, state: Mapping[str, An
                 return {"$csr": [value.data, value.indices, value.indptr, value.shape]}
             if isinstance(value, np.generic):
                 return value.item()
-            name = f"{len(archive.namelist())}.npy"
-            with archive.open(_member(name), "w", force_zip64=True) as member:
-                np.lib.format.write_array(member, value, allow_pickle=False)
-            return {"$array": name}
+            key = value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).digest()
+            if key not in names:
+                names[key] = f"{len(names)}.npy"
+                with archive.open(_member(names[key]), "w", force_zip64=True) as member:
+                    np.lib.format.write_array(member, value, allow_pickle=False)
+            return {"$array": names[key]}
 
         header = {"format": f"isthmus-{kind}", "version": version, "made_by": __version__}
         text = json.dumps({**header, "state": state}, default=store, ensure_ascii=False)
