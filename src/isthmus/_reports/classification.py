@@ -43,7 +43,7 @@ def write_classification_report(path: StrPath, *runs: Classification) -> None:
             write_page(path, "Classification report", leads[0], *_blocks(runs[0]), *ending)
             return
         parts = (
-            tag("article", tag("h1", f"Variable: {x.variable}"), paragraph(lead), *_blocks(x))
+            tag("div", tag("h1", f"Variable: {x.variable}"), paragraph(lead), *_blocks(x))
             for x, lead in zip(runs, leads, strict=True)
         )
         lead = f"Each document was coded for {joined(run.variable for run in runs)}."
