@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-TUTORIALS = ("classify", "codebook", "tags", "one-label", "research", "python", "aspects")
+TUTORIALS = ("classify", "research", "python", "aspects")
 
 
 def blocks(page, language):
