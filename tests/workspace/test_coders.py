@@ -66,6 +66,12 @@ def test_an_import_overwrites_a_coders_own_label_only_with_force(labelled, run, 
     assert by_coder(run)["e1", None] == "rescue"
 
 
+def test_a_coder_who_is_spelled_two_ways_in_one_file_is_one(flood, opened):
+    rows = [{"id": id, "label": "a", "coder": name} for id, name in (("e1", "Ann"), ("e2", "ANN"))]
+    flood.import_labels("flood", rows)
+    assert opened.overview().coders == ["Ann"]
+
+
 def test_a_tie_teaches_nothing_until_it_is_settled_and_alpha_stays(study):
     ids = [study.passage(n) for n in range(4)]
     for coder, names in {"Ann": "ssmm", "Bo": "smmm"}.items():

@@ -10,6 +10,7 @@ GOOD = {"document": "e2", "aspect": "losses"}
     [
         {"document": "e1", "start": 0, "end": 12, "aspect": "rescue"},
         {" Document ": "e1", "Start": "0", "End": 12.0, "Aspect": "rescue ", "by": ""},
+        {"passage": "1:0-12", "document": "1E+01", "text": "Rescue teams", "aspect": "rescue"},
         {"id": "e1", "text": "Rescue teams", "label": "rescue", "start": float("nan")},
         {"document": "e1", "start": 0, "end": 12, "text": "'Rescue\r\nte", "aspect": "rescue"},
     ],

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from isthmus._core.errors import Error
 from isthmus._core.labels import NONE, UNSURE, Label, Vocabulary, label_key, loose_tags, nearest
+from isthmus._core.records import clean
 from isthmus._core.wording import counted
 from isthmus._formats import Reader
 from isthmus._formats.labels.answer_sheets import of_variable, variable_column
@@ -95,7 +96,7 @@ def read_sheet(db: Connection, variable: int, rows: Iterable[Row], coder: str = 
     aspects, are_tags = read_aspects(db, variable), read_variable(db, variable).multi_label
     names = [aspect.name for aspect in aspects[:-1]]
     known, new = (Vocabulary(names, tags=are_tags, closed=closed) for closed in (True, False))
-    locate, spell_coder = locator(db), cache(lambda name: labels.coder_named(db, name))
+    locate, coders = locator(db), Vocabulary(labels.read_coders(db), closed=False)
     rows, entries = list(rows), dict[tuple[Anchor, str], Entry]()
     skipped, suggestions = [], 0
     given = read_labels(map(_label_columns, rows), Reader.of(label="aspect").where_fitting())
@@ -109,7 +110,7 @@ def read_sheet(db: Connection, variable: int, rows: Iterable[Row], coder: str = 
             if value is None:
                 skipped += [locate(cells)] if "choices" in cells else []
                 continue
-            key = locate(cells), spell_coder(label.author.name or coder)
+            key = locate(cells), coders.admit(clean(label.author.name or coder))
             earlier = entries[key].value if key in entries else value
             if earlier != value and not are_tags:
                 raise Error("an earlier row gives the same text another aspect. Keep one of them.")

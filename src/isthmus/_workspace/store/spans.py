@@ -35,7 +35,8 @@ def locator(db: Connection) -> Callable[[Mapping[str, str]], Anchor]:
         document = cells.get("document") or cells.get("passage") or cells.get("id")
         if found := namesakes(document := document or _document_of(db, cells)):
             return _anchor(document, found, cells)
-        if passage := Anchor.named(document):
+        # A spreadsheet may have changed the document's id, and the text shows which was meant.
+        if passage := Anchor.named(cells.get("passage", document) if "text" in cells else document):
             offsets = {"start": str(passage.start), "end": str(passage.end)}
             text = document_text(db, passage.document)
             return _anchor(document, [(passage.document, None, text)], {**cells, **offsets})
