@@ -65,7 +65,11 @@ class OpenWorkspace:
 
     def preview(self, operation: Operation) -> Change:
         """What `apply` would do."""
-        return self._try(operation)[0]
+        ledger = Ledger(operation.description)
+        with self.store.writing() as db:
+            operation.run(db, ledger)
+            db.rollback()
+        return ledger.change()
 
     def apply(
         self, operation: Operation, agreed: str | None = None, *, force: bool = False
@@ -75,18 +79,22 @@ class OpenWorkspace:
         `agreed` is the token of its preview. Without one it replaces no source unasked, and loses
         labels only with `force`.
         """
-        cuts = {}
-        if operation.segmenter:  # this takes long, and others wait while the workspace is written
-            cut = documents.cutter(operation.segmenter, self.retriever.vectors)
-            change, uncut = self._try(operation)
-            _check_consent(change, agreed, force)
-            cuts = documents.cut_all(uncut, cut)
-        ledger = Ledger(operation.description)
-        with self.store.writing() as db, history.recording(db, ledger):
-            operation.run(db, ledger)
-            _check_consent(change := ledger.change(), agreed, force)
-            for number, text in documents.read_texts(db, ledger.uncut).items():
-                documents.insert_passages(db, number, cuts.get(text) or next(iter(cut([text]))))
+        cuts: dict[tuple[str, str], list[documents.Piece]] = {}
+        cut = documents.cutter(operation.segmenter or documents.WHOLE, self.retriever.vectors)
+        while True:
+            ledger = Ledger(operation.description)
+            with self.store.writing() as db:
+                with history.recording(db, ledger):
+                    operation.run(db, ledger)
+                    _check_consent(change := ledger.change(), agreed, force)
+                    texts = documents.read_texts(db, ledger.uncut)
+                    if not (uncut := [text for text in texts.values() if text not in cuts]):
+                        for number, text in texts.items():
+                            documents.insert_passages(db, number, cuts[text])
+                        break
+                db.rollback()
+            # Cutting takes long, and others would wait if the workspace were held meanwhile.
+            cuts |= documents.cut_all(uncut, cut)
         if change.new_documents or change.count("remove", "document"):
             self.retriever.refresh()
         return change
@@ -145,15 +153,6 @@ class OpenWorkspace:
     def columns(self, passages: Iterable[Passage]) -> list[dict[str, object]]:
         with self.store.reading() as db:
             return columns_of(db, passages)
-
-    def _try(self, operation: Operation) -> tuple[Change, list[tuple[str, str]]]:
-        """Run it and roll it back. Also gives the texts that it would have to cut."""
-        ledger = Ledger(operation.description)
-        with self.store.writing() as db:
-            operation.run(db, ledger)
-            uncut = list(documents.read_texts(db, ledger.uncut).values())
-            db.rollback()
-        return ledger.change(), uncut
 
 
 def _check_consent(change: Change, agreed: str | None, force: bool) -> None:
