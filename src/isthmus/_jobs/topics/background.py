@@ -103,7 +103,7 @@ class Latest(Generic[Value]):
         """The outcome for `key`, or an earlier one if that takes over `wait` seconds."""
         with self._changed:
             self._wanted = key, work
-            if not self._running and self._outcome.key != key:
+            if not self._running and self._outcome.key != key and not _is_exiting():
                 self._running = True
                 # No daemon: one that is ended inside the encoder aborts the process.
                 threading.Thread(target=self._run, daemon=False).start()

@@ -33,7 +33,7 @@ class Draw(NamedTuple):
 
 def read_strata(db: Connection, variable: int) -> list[Stratum]:
     query = "SELECT number, chance, members FROM strata WHERE variable = ? ORDER BY number"
-    return [Stratum(*row, _members(stored)) for *row, stored in db.execute(query, (variable,))]
+    return [Stratum(row[0], row[1], _members(row[2])) for row in db.execute(query, (variable,))]
 
 
 def read_draws(db: Connection, variable: int) -> list[Draw]:
