@@ -87,9 +87,10 @@ def test_pages_share_a_shard_and_like_names_stay_apart(cli, model, crawl):
     assert lengths == {"1.jsonl": 2, "x.jsonl": 0, "X-2.jsonl": 0}
 
 
-def test_outputs_left_from_other_inputs_are_pointed_out(cli, model, crawl):
+def test_outputs_left_from_other_inputs_are_not_mixed_with_new_ones(cli, model, crawl):
     cli("predict", model, crawl, "-o", "out")
     result = cli("predict", model, "in/part-0.jsonl", "-o", "out")
+    assert result.exit_code == 1
     assert "from other inputs: 5, such as part-1.jsonl" in result.stderr
 
 

@@ -59,7 +59,8 @@ class LabellingPass:
     def save(self, output: str | None) -> Tally:
         """Write to a file, to a folder with a file for each shard, or to standard output."""
         if output is not None and is_folder(output):
-            tally = self._to_folder(shards.grouped(self.files), Path(output))[1]
+            shards.check_no_others(Path(output), groups := shards.grouped(self.files))
+            tally = self._to_folder(groups, Path(output))[1]
             tally.check()
             return tally
         if output and is_file(output) and (merged := self._merged(output)):

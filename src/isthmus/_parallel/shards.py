@@ -11,7 +11,7 @@ from itertools import groupby
 from pathlib import Path
 
 from isthmus._core.atomic import replacing
-from isthmus._core.errors import Error, log
+from isthmus._core.errors import Error
 from isthmus._core.mapping import batches
 from isthmus._formats import Tally
 from isthmus._formats.files import File
@@ -97,8 +97,18 @@ def plan(groups: list[list[File]], folder: Path, recipe: str) -> list[Shard]:
     ]
 
 
+def check_no_others(folder: Path, groups: list[list[File]]) -> None:
+    """Answers left from other inputs would be counted with this run's, perhaps a second time."""
+    others = {done.stem for done in (folder / MARKERS).glob("*.done")} - {*_names(groups)}
+    if left := sorted(name for name in others if (folder / f"{name}.jsonl").exists()):
+        raise Error(
+            f"{folder} holds outputs from other inputs: {len(left):,}, such as {left[0]}.jsonl. "
+            "Name those inputs too, which are not labelled again, or name another folder."
+        )
+
+
 def tidy(folder: Path, planned: list[Shard]) -> None:
-    """Remove the drafts that killed runs left, and point out outputs that are not of this run."""
+    """Remove the drafts that killed runs left."""
     names = {shard.output.stem for shard in planned}
     drafts = [*folder.glob(".*.part"), *(folder / MARKERS).glob(".*.part")]
     owners = {draft: draft.name[1:].rsplit(".", 3)[0] for draft in drafts}
@@ -107,11 +117,6 @@ def tidy(folder: Path, planned: list[Shard]) -> None:
         if owner in names:
             with suppress(OSError):
                 draft.unlink()
-    others = [done.stem for done in (folder / MARKERS).glob("*.done") if done.stem not in names]
-    if left := sorted(name for name in others if (folder / f"{name}.jsonl").exists()):
-        log.warning(
-            f"Outputs in {folder} from other inputs: {len(left):,}, such as {left[0]}.jsonl."
-        )
 
 
 def _names(groups: list[list[File]]) -> Iterator[str]:
