@@ -18,6 +18,7 @@ import numpy as np
 from benchmarks.classify import table_head
 from benchmarks.cost import ISTHMUS, Cost, cost
 from benchmarks.tasks import Task, classification_task, rows
+from isthmus._core.cache import cache_folder
 from isthmus._formats import writing
 from isthmus._models.encoders import lookup
 from isthmus._models.encoders.spec import KNOWN
@@ -80,7 +81,7 @@ def saved(path: Path, source: str, folder: Path) -> tuple[float, float]:
             for row in part:
                 write(row)
     fit = ("classify", path / "train.jsonl", folder / "seen.jsonl", "--save", model)
-    run(source, folder, *ISTHMUS, *fit)
+    run(source, cache_folder(), *ISTHMUS, *fit)
     command = (sys.executable, "-m", "benchmarks.peers.timed", "saved", model, folder)
     milliseconds = float(run(source, folder, *command).output)
     return milliseconds, score(unseen, output)
