@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from isthmus._classify.default.distillation import PENALTY
 from isthmus._classify.default.params import DEFAULT
 from isthmus._classify.default.reading.words import Text
 from isthmus._classify.default.scoring.margins import least_margin, loss, margins
 from isthmus._classify.default.scoring.scorer import Scorer
 from isthmus._classify.default.stages.algebra import sparse_ridge
+from isthmus._classify.default.students import PENALTY
 from isthmus._core.arrays import Array, unit_rows
 from isthmus._core.mapping import batches
 from isthmus._core.progress import step
@@ -60,7 +60,7 @@ def _sums(scorer: Scorer, texts: Sequence[Text]) -> Array:
     sums, langs = _by_ngrams(scorer, texts), np.array([each.lang for each in texts])
     for lang in sorted(set(langs.tolist())):
         rows = np.flatnonzero(langs == lang)
-        found, known, _ = scorer.sums([texts[row].text for row in rows], lang)
+        found, known, _ = scorer.sums([texts[row].text for row in rows.tolist()], lang)
         sums[rows[known]] = found[known]
     return sums
 

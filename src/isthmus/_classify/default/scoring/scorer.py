@@ -18,7 +18,7 @@ from isthmus._core.sampling import shuffle_key
 if TYPE_CHECKING:
     from isthmus._classify.default.scoring.fallback import Fallback
 
-_PLAIN = ("weights", "bias", "thresholds", "least_margin")
+_PLAIN = ("weights", "bias", "thresholds", "least_margin", "fitted")
 _FEW_NGRAMS = 8  # so few known ones may be stop words or chance, so the text's words are looked up
 
 
@@ -79,7 +79,7 @@ class Scorer:
 
     def state(self) -> State:
         ngrams = self.ngrams
-        return {key: getattr(self, key) for key in (*_PLAIN, "fitted")} | {
+        return {key: getattr(self, key) for key in _PLAIN} | {
             "ngrams": {"folding": ngrams.folding, "hashes": ngrams.hashes, "scale": ngrams.scale},
             "words": {lang: x.words.hashes for lang, x in self.words.items()},
             "terms": {lang: x.terms.hashes for lang, x in self.words.items()},
@@ -99,8 +99,8 @@ class Scorer:
             lang: Wordlist.stored(lang, listed, terms.get(lang), state["glosses"][lang])
             for lang, listed in state["words"].items()
         }
-        plain = (state[key] for key in _PLAIN)
-        return cls(Ngrams(**state["ngrams"]), *plain, words, fallback, state.get("fitted", {}))
+        plain = {key: state[key] for key in _PLAIN if key in state}
+        return cls(Ngrams(**state["ngrams"]), words=words, fallback=fallback, **plain)
 
     @cached_property
     def _fitted_rows(self) -> dict[str, dict[int, int]]:
