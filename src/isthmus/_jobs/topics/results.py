@@ -197,7 +197,7 @@ def cautions(contents: Contents) -> list[str]:
 
 def reliability(contents: Contents) -> Reliability:
     """Of the coders' own labels, as they were before any was settled."""
-    given = by_author(contents.coded, "person")
+    given = by_author({id: x for id, x in contents.coded.items() if len(x) > 1}, "person")
     said = ((id, author, value or (UNSURE,)) for id, author, value in given)
     labels = [
         replace(each, value=tuple(name for name in each.value or () if name != NONE))
@@ -230,14 +230,17 @@ def _as_answer(coding: Coding, passage: Passage) -> Prediction:
     """What the sheet has for a passage."""
     own = coding.assignment(passage, {})
     if own.by != "person" and (answer := coding.answer(passage.id)):
-        is_none = answer.label == NONE
-        return replace(answer, label=None, reason=FITS_NO_LABEL) if is_none else answer
-    given = [x for x in own.labels or [own.aspect] if x and x not in (NONE, UNSURE)]
+        return answer
+    # Once the model has learned "none of these" it is a label, and until then the lack of one.
+    labels = _model(coding).training.labels
+    given = [
+        x for x in own.labels or [own.aspect] if x and (x in labels or x not in (NONE, UNSURE))
+    ]
     return Prediction(
         id=passage.id,
         label=next(iter(given), None),
         confidence=1.0 if given else None,
-        scores={name: float(name in given) for name in _model(coding).training.labels},
+        scores={name: float(name in given) for name in labels},
         lang=passage.lang,
         reason=None if given else FITS_NO_LABEL if own.aspect == NONE else "nobody could tell",
         labels=None if own.labels is None else tuple(given),
