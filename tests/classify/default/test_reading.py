@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from isthmus._classify.choices import Settings
+from isthmus._classify.default.reading.bridges import Bridges
 from isthmus._classify.default.reading.cleaning import boilerplate_of, cleaned
 from isthmus._classify.default.reading.excerpts import excerpt
-from isthmus._classify.default.reading.sentences import share_out
+from isthmus._classify.default.reading.sentences import economised, share_out
 from isthmus._classify.default.reading.words import Text
 from isthmus._models.encoders import lookup
 from isthmus._text.analyzer import words
@@ -71,3 +73,22 @@ def test_a_slower_encoder_reads_with_what_the_quickest_leaves(build_encoder, win
     encoders = lookup.find([build_encoder(width=64), build_encoder(width=32)])
     texts = [Text("en", "abcdefghijklmnopqrstuvwxyz"[n:] * 20) for n in range(10)]
     assert list(share_out(texts, encoders, windows * 128)[0].values()) == expected
+
+
+@pytest.mark.parametrize(
+    ("repeats", "examples", "settings", "kept"),
+    [
+        (99, 200, Settings(), 1),
+        (2, 200, Settings(), 2),
+        (99, 40, Settings(), 2),
+        (99, 200, Settings(budget=90_000), 2),
+        (99, 200, Settings(encoders=["a", "b"]), 2),
+    ],
+)
+def test_long_texts_with_many_examples_get_the_quickest_encoder_alone(
+    build_encoder, monkeypatch, repeats, examples, settings, kept
+):
+    encoders = lookup.find([build_encoder(width=64), build_encoder(width=32)])
+    monkeypatch.delenv("ISTHMUS_ENCODER")
+    given, texts = Bridges(encoders, encoders[0], None, "en"), [Text("en", "abc" * repeats)]
+    assert economised(given, settings, texts, examples)[0].encoders == encoders[-kept:]

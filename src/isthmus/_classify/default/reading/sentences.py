@@ -5,25 +5,50 @@ costs more, since its words say much of what an encoder would: 1 for the slowest
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from heapq import nsmallest
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from isthmus._classify.choices import BUDGET, Settings
+from isthmus._classify.default.reading.bridges import Bridges
 from isthmus._classify.default.reading.excerpts import WINDOW, excerpt
 from isthmus._classify.default.reading.words import Text
 from isthmus._core.arrays import Array, unit_rows
 from isthmus._core.mapping import batches
+from isthmus._core.sampling import shuffle_key
+from isthmus._models.encoders import lookup
 
 if TYPE_CHECKING:
     from isthmus._models.encoders.encoder import Encoder
 
 _LEAST_SHARE = 0.3  # of the target, that a slower encoder must read to be worth starting
+_MANY_EXAMPLES = 200  # with fewer, a second encoder makes up for them
+_ALONE = 1.4  # of the budget, in tokens of the quickest encoder: 0.7 of the usual time
 
 
 def encode(texts: Sequence[Text], encoders: Sequence["Encoder"]) -> list[Array]:
     """Each encoder's unit vectors."""
     excerpts = [excerpt(text, lang) for lang, text in texts] if encoders else []
     return [unit_rows(encoder.encode(excerpts, WINDOW)) for encoder in encoders]
+
+
+def economised(
+    bridges: Bridges, settings: Settings, texts: Sequence[Text], examples: int
+) -> tuple[Bridges, float]:
+    """The bridges and the budget, with less spent where words and the quickest encoder suffice.
+
+    That is on long texts with many examples, unless the user chose the encoders or the budget.
+    """
+    is_chosen = settings.budget != BUDGET or lookup.named(settings.encoders)
+    if is_chosen or len(bridges.encoders) < 2 or examples < _MANY_EXAMPLES:
+        return bridges, settings.budget
+    quickest = min(bridges.encoders, key=lambda each: each.cost)
+    sizes = quickest.tokens(nsmallest(64, {x.text for x in texts}, key=shuffle_key), WINDOW)
+    if 2 * sizes.count(WINDOW) <= len(sizes):
+        return bridges, settings.budget
+    return replace(bridges, encoders=(quickest,)), _ALONE * settings.budget
 
 
 def share_out(
