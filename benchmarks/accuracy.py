@@ -16,10 +16,13 @@ from benchmarks.peers import encoder as peer
 from benchmarks.tasks import Task
 from isthmus import Prediction
 
+# LaBSE takes four times as long as the other peers, and leads only where they lack the language.
+WITH_LABSE = ("Field", "Little training text", "Beyond topics")
+
 
 def calibration_error(task: Task, answers: Sequence[Prediction]) -> float:
     """Expected calibration error over ten bins of equal width. Each tag's chance counts."""
-    pairs = list(zip(answers, task.gold, strict=True))
+    pairs = [(x, gold) for x, gold in zip(answers, task.gold, strict=True) if gold is not None]
     if task.has_tags:
         cells = [(p, tag in gold) for x, gold in pairs for tag, p in x.scores.items()]
     else:
@@ -46,9 +49,8 @@ def labelled_suites(data: Path, chosen: Sequence[str], settings: dict) -> None:
             continue
         found = defaultdict(list)
         for task in tasks:
-            found[task.name].append(
-                (*measure(task, settings), task.macro_f1(peer.best_answers(task)))
-            )
+            best = peer.best_answers(task, labse=suite in WITH_LABSE)
+            found[task.name].append((*measure(task, settings), task.macro_f1(best)))
         means = {name: np.mean(rounds, axis=0) for name, rounds in found.items()}
         for name, row in means.items() if suite in published else ():
             table_row(name, *row)

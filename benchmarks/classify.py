@@ -26,7 +26,10 @@ def table_head(*names: str) -> None:
 
 def table_row(name: str, *values: float) -> None:
     print(
-        f"| {name} |", " | ".join(f"{x:.3f}".replace("0.", ".", 1) for x in values), "|", flush=True
+        f"| {name} |",
+        " | ".join(f"{x:.3f}".replace("0.", ".", abs(x) < 1) for x in values),
+        "|",
+        flush=True,
     )
 
 

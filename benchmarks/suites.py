@@ -33,6 +33,7 @@ CROSSED = [
     ("classify/bbc-thucnews", "beyond/sib200-sw",
      "politics=politics,entertainment=entertainment,sports=sport,science/technology=tech"),
 ]  # fmt: skip
+RARE = ("sw", "ha", "yo")
 NOTICE = (
     "免责声明：本网站所载文章、数据仅供参考，不构成任何投资建议，投资者据此操作，风险自担。"
     "本网站使用浏览器缓存技术以改善您的上网体验，继续浏览即表示您同意我们的隐私政策和用户协议。"
@@ -43,17 +44,20 @@ NOTICE = (
 def published(data: Path) -> dict[str, list[Task]]:
     topics = classification_tasks(data / "classify")
     return {
+        "Field": classification_tasks(data / "field"),
+        "Little training text": [classification_task(data / f"llm/sib200-{x}") for x in RARE],
         "Topics": [x for x in topics if not x.name.endswith("-skewed")],
         "Topics, skewed": [x for x in topics if x.name.endswith("-skewed")],
         "Beyond topics": classification_tasks(data / "beyond"),
         "Aspects": [
-            aspect_round(folder, seed)
+            _with_background(folder, seed)
             for folder in sorted((data / "aspects").iterdir())
             for seed in range(3)
         ],
         "Other languages": [classification_task(x) for x in sorted(data.glob("special/sib200-*"))],
         "Codebooks": classification_tasks(data / "codebook"),
         "Tags": classification_tasks(data / "tags"),
+        "Long documents": list(_long_documents(data)),
     }
 
 
@@ -78,17 +82,38 @@ def derived(data: Path) -> dict[str, list[Task]]:
     }
 
 
-def family(task: Task) -> str:
-    """Tasks that share texts, or a source."""
-    for name, marks in {
-        "sentences": ("sib200",),
-        "news": ("agnews", "bbc", "masakha", "newsgroups", "sogou"),
-        "reviews": ("coursera", "food", "hotel", "restaurant", "tone"),
-        "intents": ("banking", "intent"),
-    }.items():
-        if any(mark in task.name for mark in marks):
-            return name
-    return "others"
+def _with_background(folder: Path, seed: int) -> Task:
+    """The passages on no aspect stay in the target, as users have them, and are not scored."""
+    task = aspect_round(folder, seed)
+    rest = [x for lang in ("en", "zh") for x in rows(folder / f"{lang}.jsonl") if not x["label"]]
+    added = [{"id": x["id"], "text": x["text"]} for x in rest]
+    return replace(task, target=task.target + added, gold=task.gold + [None] * len(rest))
+
+
+def _long_documents(data: Path) -> Iterator[Task]:
+    """Tags from English sentences to whole Chinese reviews, and to articles on one subject each."""
+    yield _stitched(classification_task(data / "tags/hotel-zh"), "hotel reviews")
+    train, rest = (
+        [{"text": x["text"], "labels": [x["label"]] if x["label"] else []} for x in rows(path)]
+        for path in (data / f"aspects/restaurant/{lang}.jsonl" for lang in ("en", "zh"))
+    )
+    yield _stitched(Task("", train, rest, [x["labels"] for x in rest]), "restaurant reviews")
+    news = _first(_crossed(data, *CROSSED[0]), 120)
+    yield Task(
+        "articles",
+        [{"text": x["text"], "labels": [x["label"]]} for x in news.train],
+        [{"text": x["text"][:500]} for x in news.target],
+        [[label] for label in news.gold],
+    )
+
+
+def _stitched(task: Task, name: str) -> Task:
+    """150 reviews of 4 to 14 sentences. Each has the tags of all of its sentences."""
+    draw = random.Random(0)
+    reviews = [draw.sample(range(len(task.gold)), draw.randint(4, 14)) for _ in range(150)]
+    texts = ["".join(task.target[i]["text"].rstrip("。") + "。" for i in x) for x in reviews]
+    gold = [sorted({tag for i in review for tag in task.gold[i]}) for review in reviews]
+    return Task(name, task.train, [{"text": text} for text in texts], gold)
 
 
 def _shuffled(task: Task) -> Task:

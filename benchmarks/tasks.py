@@ -16,7 +16,10 @@ NONE = "none of these"
 
 @dataclass(frozen=True)
 class Task:
-    """Target rows carry no labels; `gold` has them, in the same order. Tags come as lists."""
+    """Target rows carry no labels; `gold` has them, in the same order. Tags come as lists.
+
+    A row whose gold is None is not scored.
+    """
 
     name: str
     train: list[Row]
@@ -38,9 +41,11 @@ class Task:
             tags = sorted({tag for row in self.gold for tag in row})
             sides = ([[tag in row for tag in tags] for row in x] for x in (self.gold, answers))
             return float(f1_score(*sides, average="macro", zero_division=0))
-        labels = sorted(set(self.gold))
-        named = [answer or NONE for answer in answers]
-        return float(f1_score(self.gold, named, labels=labels, average="macro", zero_division=0))
+        pairs = [(x, y or NONE) for x, y in zip(self.gold, answers, strict=True) if x]
+        gold, named = zip(*pairs, strict=True)
+        return float(
+            f1_score(gold, named, labels=sorted({*gold}), average="macro", zero_division=0)
+        )
 
 
 def rows(path: Path) -> list[Row]:

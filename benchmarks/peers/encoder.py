@@ -1,7 +1,7 @@
 """The usual recipe: an encoder's first 128 tokens, and logistic regression or the nearest label.
 
 The best peer is picked on each task with its gold labels, which no user could do: from two
-encoders, each plain or with each side's mean subtracted, and from three values of C.
+or three encoders, each plain or with each side's mean subtracted, and from three values of C.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.tasks import Task
 from isthmus._core.arrays import unit_rows
 from isthmus._models.encoders import lookup
-from isthmus._models.encoders.spec import DEFAULT
+from isthmus._models.encoders.spec import DEFAULT, KNOWN, Spec
 
 
 def encoded(texts: Sequence[str], name: str = DEFAULT[0].name) -> np.ndarray:
@@ -21,11 +21,11 @@ def encoded(texts: Sequence[str], name: str = DEFAULT[0].name) -> np.ndarray:
     return unit_rows(lookup.locate(name).encode(texts, 128))
 
 
-def best_answers(task: Task) -> list[Any]:
-    return max(_all_answers(task), key=task.macro_f1)
+def best_answers(task: Task, *, labse: bool = False) -> list[Any]:
+    return max(_all_answers(task, DEFAULT + KNOWN[-1:] * labse), key=task.macro_f1)
 
 
-def _all_answers(task: Task) -> Iterator[list[Any]]:
+def _all_answers(task: Task, specs: Sequence[Spec]) -> Iterator[list[Any]]:
     """A label with no example has its name and description for one."""
     given = {row.get("label") for row in task.train}
     train = task.train + [
@@ -33,7 +33,7 @@ def _all_answers(task: Task) -> Iterator[list[Any]]:
         for x in task.codebook or ()
         if x["label"] not in given
     ]
-    for spec in DEFAULT:
+    for spec in specs:
         plain = [encoded([row["text"] for row in x], spec.name) for x in (train, task.target)]
         for known, new in (plain, [unit_rows(x - x.mean(axis=0)) for x in plain]):
             if not task.train:

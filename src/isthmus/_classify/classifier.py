@@ -234,8 +234,7 @@ class Classifier:
     def _restore(self, model: State | None) -> None:
         if model is None:
             return
-        model_class = methods.model_class(self._settings.method, format_1=self._is_format_1)
-        self._model = model_class.from_state(model)
+        self._model = methods.stored_model(self._settings.method, model, format_1=self._is_format_1)
 
     def _check_fitted(self) -> None:
         if not self._summary:

@@ -4,6 +4,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from isthmus._classify.model import Model
+from isthmus._core.archive import State
 
 
 class Method(NamedTuple):
@@ -25,15 +26,15 @@ class Method(NamedTuple):
 # For the default method, more of either side costs time, and no longer raises accuracy much.
 _DEFAULT = Method(
     "default.fitting:fit",
-    "default.scoring.scorer:Scorer",
-    "default.scoring.format_1:WordModel",
+    "default.scoring.passages:stored_model",
+    "default.scoring.format_1:WordModel.from_state",
     target=5_000,
     per_label=2_000,
     examples=4_000,
     any_kind=True,
     caches=True,
 )
-_LING = Method("ling.fitting:fit", "ling.model:TranslatedModel")
+_LING = Method("ling.fitting:fit", "ling.model:TranslatedModel.from_state")
 _POOLED = _LING._replace(per_label=200, examples=5_000, pools=True)
 
 TABLE = {
@@ -43,7 +44,7 @@ TABLE = {
     "nb": _POOLED,
     "svm": _LING,
     "tsvm": _LING,
-    "local-lsa": Method("wu.fitting:fit", "wu.model:NeighborsModel"),
+    "local-lsa": Method("wu.fitting:fit", "wu.model:NeighborsModel.from_state"),
 }
 
 
@@ -51,6 +52,6 @@ def imported(name: str) -> Any:
     return resolve_name(f"{__package__}.{name}")
 
 
-def model_class(method: str, *, format_1: bool = False) -> type[Model]:
+def stored_model(method: str, state: State, *, format_1: bool = False) -> Model:
     row = TABLE[method]
-    return imported((format_1 and row.model_1) or row.model)
+    return imported((format_1 and row.model_1) or row.model)(state)

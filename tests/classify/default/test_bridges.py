@@ -58,11 +58,10 @@ def test_a_lexicon_or_native_examples_go_on_with_a_caution(small_default, tmp_pa
     words = [("yaku", "water", 1), ("mikuna", "food", 1)]
     from_pairs("qu", "en", words, "a list").save(tmp_path / "qu.lexicon")
     native = [replace(x, label=y) for x, y in zip(QUECHUA, ("water", "food"), strict=False)]
-    for classifier in (
-        Classifier(lexicon=tmp_path / "qu.lexicon").fit(ENGLISH, QUECHUA),
-        Classifier().fit([*ENGLISH, *native], QUECHUA),
-    ):
-        assert [x.reason for x in classifier.predict(QUECHUA)] == [None] * 3
+    by_lexicon = Classifier(lexicon=tmp_path / "qu.lexicon").fit(ENGLISH, QUECHUA)
+    assert [x.label for x in by_lexicon.predict(QUECHUA)] == ["water", "food", "water"]
+    by_examples = Classifier().fit([*ENGLISH, *native], QUECHUA)
+    assert [x.reason for x in by_examples.predict(QUECHUA)] == [None] * 3
     assert caplog.text.count("No encoder in use was trained on Quechua") == 2
 
 

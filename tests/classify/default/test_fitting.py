@@ -1,5 +1,7 @@
 import gc
 import weakref
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,14 +11,20 @@ from isthmus import Classifier, Document
 from isthmus._classify.cache import Cache
 from isthmus._classify.choices import Settings
 from isthmus._classify.default.fitting import coordinates, fit, learn
+from isthmus._classify.default.params import DEFAULT
 from isthmus._classify.default.reading.features import Features
+from isthmus._classify.default.reading.sentences import encode
+from isthmus._classify.default.reading.words import Text
 from isthmus._classify.training import gather
+from isthmus._core.codebook import Codebook
 from isthmus._formats.labels.reading import read_labels
+from isthmus._models.encoders import lookup
 
 SPORT = ["球队 进球", "比赛 教练 球队", "进球 比赛", "教练 进球 球迷", "球迷 球队"]
 MONEY = ["银行 利息", "贷款 股票 银行", "利息 贷款", "股票 利息 基金", "基金 银行"]
 PILE = [Document(text, id=n, lang="zh") for n, text in enumerate(SPORT + MONEY)]
 EXAMPLES = [Document("team goal coach", label="A"), Document("bank loan stock", label="B")]
+TWINS = "cat chat", "dog chien", "red rouge", "blue bleu", "school ecole", "job emploi"
 RIGHT = [0] * 5 + [1] * 5
 
 
@@ -72,3 +80,54 @@ def test_the_second_encoder_tells_what_the_first_cannot(build_encoder):
     target = [Document(f"{x} {y}", lang="fr") for x in ("chat", "chien") for y in ("rouge", "bleu")]
     answers = Classifier(encoder=[first, second]).fit(labelled, target).predict(target)
     assert [each.label for each in answers] == [label for _, label in labelled]
+
+
+@pytest.fixture(scope="module")
+def encoder(build_encoder):
+    return str(build_encoder([[f"▁{x}" for x in group.split()] for group in TWINS], width=64))
+
+
+def french(*texts):
+    return [Document(text, lang="fr") for text in texts]
+
+
+def answers(examples, target, encoder, codebook=None, **changes):
+    given = [Document(text, label=label, lang="en") for text, label in examples]
+    found = gather(Settings(encoders=[encoder]), read_labels(given), target, codebook)
+    return learn(found, params=replace(DEFAULT, **changes)).scores(target).probabilities
+
+
+def test_the_local_kernel_parts_labels_that_no_line_can(encoder):
+    square = list(product(range(3), repeat=2))
+    labels = [(i + j) % 3 for i, j in square]
+    english, target = (
+        [f"{words[i]} {words[3 + j]}" for i, j in square]
+        for words in zip(*map(str.split, TWINS), strict=True)
+    )
+    examples = [(f"{x} {y}", str(z)) for x, z in zip(english, labels, strict=True) for y in "qrstu"]
+    local, linear = (
+        answers(examples, french(*target), encoder, locality=x).argmax(axis=1).tolist()
+        for x in (DEFAULT.locality, 0)
+    )
+    assert local == labels != linear
+
+
+def test_the_encoder_reads_what_a_long_text_keeps_coming_back_to(encoder):
+    asides = " ".join(f"{a}{b}{a}x." for a in "qrstuv" for b in "abcdefghijklmnopqrstuvwxyz")
+    texts = [Text("fr", asides + f" Le {x} rouge. Le {x} bleu.") for x in ("chat", "chien")]
+    (vectors,) = encode(texts, lookup.find(encoder))
+    assert not np.allclose(*vectors, atol=1e-3)
+
+
+def test_an_exclusion_counts_against_its_label(encoder):
+    book = Codebook(("A", "B"), {"A": "job school", "B": "cat dog"})
+    target = french("emploi", "ecole", "chat", "chien")
+    plain = answers([], target, encoder, book)
+    excluding = answers([], target, encoder, replace(book, exclusions={"A": ("school",)}))
+    assert excluding[1, 0] < plain[1, 0] - 0.05
+    assert excluding[0, 0] > 0.5
+
+
+def test_labels_that_share_no_word_with_the_collection_are_refused(small_lexicon):
+    with pytest.raises(isthmus.Error, match="nothing tells the labels apart"):
+        Classifier(lexicon=small_lexicon).fit([], PILE, codebook={"A": "zebra", "B": "violin"})

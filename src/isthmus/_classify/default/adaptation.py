@@ -1,4 +1,4 @@
-"""From first scores to calibrated log odds: blend, debias, correct, self-train, calibrate."""
+"""From first scores to calibrated log odds: blend, level, correct, self-train, calibrate."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,16 +7,14 @@ import numpy as np
 
 from isthmus._classify.default.params import Params
 from isthmus._classify.default.stages import correction, tagging
-from isthmus._classify.default.stages.algebra import language_means
-from isthmus._classify.default.stages.blending import Blend, Opinion, blend
+from isthmus._classify.default.stages.blending import Blend, Opinion, blend, view_weights
 from isthmus._classify.default.stages.calibration import Signs, sharpness, support
-from isthmus._classify.default.stages.debiasing import debias, inverse_density
+from isthmus._classify.default.stages.levelling import Level, level
 from isthmus._classify.default.stages.neighbourhood import Neighbourhood
 from isthmus._classify.default.stages.self_training import Anchors, changed_answers, self_train
 from isthmus._classify.task import Kind
 from isthmus._core.arrays import Array, sigmoid, softmax
 
-_WORDS_CROSSING = 0.42  # of a likeness in words that is left in another language
 _USUAL_LIKENESS = 2.0  # stands in for that of examples, where one label has only its own text
 
 
@@ -45,13 +43,13 @@ class Adapted:
 
 @dataclass(frozen=True)
 class _Target:
-    """`weights` are each text's part in the bias of its language."""
+    """`weights` are those of the `views`. Only classes have a `level`."""
 
     views: Sequence[Opinion]
+    weights: Array
     langs: Array
     near: Neighbourhood | None
-    weights: Array | None
-    hints: Array
+    level: Level | None
 
 
 def adapt(
@@ -61,20 +59,16 @@ def adapt(
     anchors: Anchors | None,
     kind: Kind,
     params: Params,
-    hints: Array | None = None,
 ) -> Adapted:
     """`views` score the target, whose texts are in `langs`."""
-    has_level = kind == "classes" and all(view.has_level for view in views)
-    first, weights = blend(views, langs, params, has_level=has_level), None
+    weights, found = view_weights(views, langs, params), None
     if kind == "classes":
-        weights = inverse_density(first, langs, params)
-        first = first._replace(scores=debias(first, langs, weights, params, has_level=has_level))
-    else:  # each label stands alone, and only differences within the target mean anything
-        first = first._replace(scores=first.scores - language_means(first.scores, langs))
+        found = level(views, weights, blend(views, weights, langs, by_label=False), langs, params)
+    first = blend(views, weights, langs, by_label=True)
+    if found:
+        first = first._replace(scores=first.scores + found.offsets)
     finish = {"classes": _classes, "tags": _tags, "one": _one_label}[kind]
-    target = _Target(
-        views, langs, near, weights, np.zeros_like(first.scores) if hints is None else hints
-    )
+    target = _Target(views, weights, langs, near, found)
     adapted = finish(first, target, None, params)
     if anchors is None or near is None:
         return adapted
@@ -82,32 +76,42 @@ def adapt(
     chances = adapted.probabilities
     spreading = correction.Interpolation.of(near.coordinates, chances, anchors.rows, params)
     if kind == "classes":
-        anchors = anchors._replace(trust=anchors.trust * correction.trust_in(chances, anchors))
+        anchors = anchors._replace(trust=correction.trust_in(chances, anchors))
     if kind != "one":
         scores, factor = correction.corrected_scores(
             first.scores, langs, anchors, spreading, params
         )
         first = first._replace(scores=scores, gains=first.gains * factor)
-    adapted = finish(first, target, anchors, params)
+    return corrected_odds(finish(first, target, anchors, params), near, anchors, params, spreading)
+
+
+def corrected_odds(
+    adapted: Adapted,
+    near: Neighbourhood,
+    anchors: Anchors,
+    params: Params,
+    spreading: correction.Interpolation | None = None,
+) -> Adapted:
+    """Spread what is still wrong at the anchors."""
+    chances = adapted.probabilities
+    spreading = spreading or correction.Interpolation.of(
+        near.coordinates, chances, anchors.rows, params
+    )
     return replace(
         adapted,
-        odds=adapted.odds
-        + correction.odds_change(adapted.probabilities, anchors, spreading, params),
+        odds=adapted.odds + correction.odds_change(chances, anchors, spreading, params),
         support=adapted.support + correction.support_change(adapted.support, anchors, spreading),
     )
 
 
 def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Params) -> Adapted:
     labels = first.scores.shape[1]
-    trained = self_train(
-        first, target.near, target.langs, target.weights, anchors, target.hints, params
-    )
-    examples = max(len(view.targets) for view in target.views) + (
-        len(anchors.rows) if anchors else 0
-    )
+    trained = self_train(first.scores, target.near, target.langs, target.level, anchors, params)
     odds = trained.odds - trained.odds.mean(axis=1, keepdims=True)
     spread = float(odds.std()) if odds.size else 0
-    slope = sharpness(Signs(labels, examples / labels, first.agreement, spread), params)
+    changed = changed_answers(first.scores, trained.odds)
+    validity, kept = max(x.validity for x in target.views if x.leads), 1 - changed / (len(odds) + 1)
+    slope = sharpness(Signs(labels, validity, first.agreement, kept, spread), params)
     supports, unit = support(first.scores, trained.odds.argmax(axis=1), target.near, params)
     return Adapted(
         odds=slope * odds,
@@ -117,17 +121,18 @@ def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Par
         support_slope=unit / (params.anchor * slope),
         thresholds=None,
         changed_by_round=trained.changed,
-        changed=changed_answers(first.scores, trained.odds),
+        changed=changed,
     )
 
 
 def _tags(first: Blend, target: _Target, anchors: Anchors | None, params: Params) -> Adapted:
     scores = tagging.smoothed(first.scores, target.near, params)
-    shares = tagging.tag_shares(target.views, params)
-    slope, intercept = tagging.tag_calibration(scores, shares, target.views)
-    odds = slope * scores + intercept + target.hints
+    shares = tagging.tag_shares(target.views, target.weights, params)
+    skills = tagging.tag_skills(target.views)
+    slope, intercept = tagging.tag_calibration(scores, shares, skills)
+    odds = slope * scores + intercept
     thresholds = tagging.best_thresholds(sigmoid(odds))
-    plain_slope, plain_intercept = tagging.tag_calibration(first.scores, shares, target.views)
+    plain_slope, plain_intercept = tagging.tag_calibration(first.scores, shares, skills)
     before, after = (
         sigmoid(x) >= thresholds for x in (plain_slope * first.scores + plain_intercept, odds)
     )
@@ -138,23 +143,10 @@ def _tags(first: Blend, target: _Target, anchors: Anchors | None, params: Params
 
 def _one_label(first: Blend, target: _Target, anchors: Anchors | None, params: Params) -> Adapted:
     """A text fits if it is enough like the examples, against how like each other those are."""
-    own = [
-        view.held_out.mean() * (1 if view.is_encoder else _WORDS_CROSSING)
-        if len(view.held_out)
-        else 0
-        for view in target.views
-    ]
+    own = [view.held_out.mean() if len(view.held_out) else 0 for view in target.views]
     bar = params.resemblance * (np.dot(own, first.gains[:, 0]) or _USUAL_LIKENESS)
     scores = first.scores - bar
-    trained = self_train(
-        first._replace(scores=scores),
-        target.near,
-        target.langs,
-        None,
-        anchors,
-        target.hints,
-        params,
-    )
+    trained = self_train(scores, target.near, target.langs, None, anchors, params)
     slope = params.sharpness
     return Adapted(
         odds=slope * trained.odds,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from itertools import chain, islice
 
 import numpy as np
 
@@ -12,7 +12,15 @@ from isthmus._classify.coverage import coverage
 from isthmus._classify.default.adaptation import Adapted, adapt
 from isthmus._classify.default.distillation import distil
 from isthmus._classify.default.first_scores import FirstScores, first_scores
-from isthmus._classify.default.lessons import Lessons, divide, indicators, label_texts
+from isthmus._classify.default.lessons import (
+    Labelled,
+    Lessons,
+    divide,
+    indicators,
+    label_texts,
+    labelled_texts,
+)
+from isthmus._classify.default.long_documents import Pooled
 from isthmus._classify.default.params import DEFAULT, Params
 from isthmus._classify.default.reading.bridges import (
     ENCODER,
@@ -23,6 +31,8 @@ from isthmus._classify.default.reading.bridges import (
     find_bridges,
 )
 from isthmus._classify.default.reading.features import Features, Wording
+from isthmus._classify.default.reading.passages import Cutter
+from isthmus._classify.default.reading.sentences import economised
 from isthmus._classify.default.reading.words import Text
 from isthmus._classify.default.scoring.scorer import scores_of
 from isthmus._classify.default.stages.self_training import Anchors
@@ -33,34 +43,34 @@ from isthmus._core.arrays import Array
 from isthmus._core.errors import Error, log
 from isthmus._core.records import Document
 
+_PASSAGES = 15_000  # that are fitted: time and memory against what more would add
 _ENOUGH_EXAMPLES = 20  # of each label; with fewer, words do poorly on any task
 _LEAST_SKILL = 0.65  # of words on held-out examples: topics have more, and tone has less
 
 
 @dataclass(frozen=True)
 class Learned:
-    """All that comes before distillation. `anchors` are the rows that a person labelled."""
+    """All that comes before distillation. With `pooled`, `first` is of the documents' passages."""
 
     training: Training
     params: Params
     features: Features
     lessons: Lessons
     first: FirstScores
-    anchors: Anchors | None
     adapted: Adapted
     teaching: Teaching | None = None
+    pooled: Pooled | None = None
 
-    def again(self, anchors: Anchors | None = None, hints: Array | None = None) -> Self:
-        """Adapt anew, to other anchors or with `hints`: log-likelihoods of each row's labels."""
-        anchors, features, kind = anchors or self.anchors, self.features, self.training.kind
-        near = features.neighbourhood
-        adapted = adapt(self.first.views, features.langs, near, anchors, kind, self.params, hints)
-        return replace(self, anchors=anchors, adapted=adapted)
+    @property
+    def is_clueless(self) -> bool:
+        """Whether nothing that is known of the labels bears on any text."""
+        odds, is_scored = self.adapted.odds, any(x.scores.any() for x in self.first.views)
+        return bool(len(odds)) and not is_scored and not np.ptp(odds, axis=0).any()
 
     def scores(self, documents: Sequence[Document]) -> Scores:
         """For documents of the target, each with its `lang`."""
         adapted, places = self.adapted, self.features.places(_texts(documents))
-        reasons = unknown_rows(places >= 0)
+        reasons = unknown_rows((places >= 0) & (not self.is_clueless))
         for row in reasons:
             if not (lang := documents[row].lang):
                 reasons[row] = "the text has no words"
@@ -90,23 +100,66 @@ def learn(training: Training, cache: Cache | None = None, params: Params = DEFAU
     settings = replace(training.settings, multi_label=False)
     bridges = cache(_bridges, settings, own, wanted, native)
 
-    examples, labelled = divide(training, wanted)
+    cutter = None
+    if kind == "tags" and (training.labelled or training.task.has_codebook):
+        cutter = Cutter.of([x.text for x in training.labelled], [x.text for x in target])
+    if cutter:
+        bare = replace(training.task, corrected={})
+        given = replace(training, task=bare, unlabelled=(), corrections=(), taught=())
+        learned = cache(_by_passages, given, frozenset(target), cutter, bridges, params)
+        assert learned.pooled
+        anchors = _anchors(labelled_texts(training.corrections), learned.features, training)
+        adapted = learned.pooled.corrected(anchors, params)
+        learned = replace(learned, training=training, adapted=adapted)
+    else:
+        learned = _by_texts(training, target, bridges, cache, params)
+    teaching = Teaching.of(training, learned.features, learned.adapted, params)
+    return replace(learned, adapted=teaching.adapted, teaching=teaching) if teaching else learned
+
+
+def _by_texts(
+    training: Training, target: Sequence[Text], bridges: Bridges, cache: Cache, params: Params
+) -> Learned:
+    examples, labelled = divide(training, [each.lang for each in target])
+    kind, settings = training.kind, training.settings
+    bridges, budget = economised(bridges, settings, target, len(examples) * (kind == "classes"))
     lessons = cache(Lessons.of, examples, training.codebook, kind, bridges)
     wording = cache(Wording.of, frozenset([*target, *(x.text for x in labelled)]), bridges)
     # What the target may spend does not depend on its labels, so that more of them read the same.
-    budget = training.settings.budget
     reserved = params.examples_share * budget * any(x.text not in wording.rows for x in examples)
     features = cache(Features.of, wording, wording.known(lessons.terms), budget - reserved, params)
     first = cache(first_scores, features, lessons, kind, params.examples_share * budget, params)
+    anchors = _anchors(labelled, features, training)
     _warn_if_words_fail(first, training)
+    adapted = adapt(first.views, features.langs, features.neighbourhood, anchors, kind, params)
+    return Learned(training, params, features, lessons, first, adapted)
 
+
+def _by_passages(
+    training: Training,
+    target: frozenset[Text],
+    cutter: Cutter,
+    bridges: Bridges,
+    params: Params,
+) -> Learned:
+    """Fit the passages as a target of their own, and pool their answers."""
+    wording = Wording.of(target, replace(bridges, encoders=()))
+    cut = {text: cutter(text.text, text.lang) for text in wording.rows}
+    passages = chain.from_iterable((Text(x.lang, y) for y in cut[x]) for x in cut)
+    own = _by_texts(training, list(islice(passages, _PASSAGES)), bridges, Cache(), params)
+    scorer = distil(own.features, own.lessons, own.first.heads, own.adapted, params)
+    whole = Features.of(wording, wording.known(own.lessons.terms), 0, params)
+    whole = replace(whole, bridges=bridges, encoders=own.features.encoders)
+    pooled = Pooled.of(whole, cutter, cut, scorer, own.adapted)
+    return replace(own, features=whole, adapted=pooled.adapted, pooled=pooled)
+
+
+def _anchors(
+    labelled: Sequence[Labelled], features: Features, training: Training
+) -> Anchors | None:
     placed = [each for each in labelled if each.text in features.rows]
     rows = features.places([each.text for each in placed])
-    anchors = Anchors(rows, indicators(placed, training.labels)) if placed else None
-    adapted = adapt(first.views, features.langs, features.neighbourhood, anchors, kind, params)
-    teaching = Teaching.of(training, features, adapted, params)
-    adapted = teaching.adapted if teaching else adapted
-    return Learned(training, params, features, lessons, first, anchors, adapted, teaching)
+    return Anchors(rows, indicators(placed, training.labels)) if placed else None
 
 
 def coordinates(settings: Settings, documents: Sequence[Document], cache: Cache) -> Array:
@@ -120,9 +173,16 @@ def coordinates(settings: Settings, documents: Sequence[Document], cache: Cache)
 
 
 def fitted(learned: Learned) -> Fitted:
+    if learned.is_clueless:
+        raise Error(
+            "No word of the examples or of the codebook occurs in the collection, so nothing tells "
+            "the labels apart. Give fuller descriptions or examples, or use an encoder."
+        )
     features, lessons, adapted = learned.features, learned.lessons, learned.adapted
     bridges, heads = features.bridges, learned.first.heads
-    scorer = distil(features, lessons, heads, adapted, learned.params)
+    pooled = learned.pooled
+    scorer = pooled.scorer if pooled else distil(features, lessons, heads, adapted, learned.params)
+    model = pooled.model(adapted) if pooled else scorer
     covered = {
         lang: coverage(table, *bag.stemmed[:2])
         for lang, bag in (lessons.words.bags | features.words.bags).items()
@@ -132,7 +192,7 @@ def fitted(learned: Learned) -> Fitted:
     used = dict.fromkeys(filter(None, [bridges.embedder, *features.encoders]))
     fits = adapted.odds[:, 0] > 0
     return Fitted(
-        scorer,
+        model,
         lessons.languages,
         bridges=[LEXICON] * bool(covered) + pretrained,
         coverage={lang: share for lang, (share, _) in covered.items()},
@@ -143,7 +203,7 @@ def fitted(learned: Learned) -> Fitted:
         encoders=[each.description() for each in used],
         fitting_share=float(fits.mean()) if learned.training.kind == "one" and len(fits) else None,
         trust=learned.teaching.accounts if learned.teaching else [],
-        verdicts=learned.teaching.verdicts(scorer) if learned.teaching else None,
+        verdicts=learned.teaching.verdicts(model) if learned.teaching else None,
     )
 
 

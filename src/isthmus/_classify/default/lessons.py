@@ -45,7 +45,7 @@ def divide(training: Training, target: Sequence[str]) -> Division:
     labels which happen to have some are the labels of that language.
     """
     native = set(main_languages(target))
-    examples, anchors = _labelled(training.labelled), _labelled(training.corrections)
+    examples, anchors = map(labelled_texts, (training.labelled, training.corrections))
     own = [each for each in examples if each.text.lang in native]
 
     def fewest(labelled: Sequence[Labelled]) -> int:
@@ -63,7 +63,7 @@ def divide(training: Training, target: Sequence[str]) -> Division:
     return Division(tuple(examples), tuple(anchors[:_MOST_ANCHORS]))
 
 
-def _labelled(documents: Sequence[Document]) -> list[Labelled]:
+def labelled_texts(documents: Sequence[Document]) -> list[Labelled]:
     found = {Labelled(Text(str(x.lang), x.text), x.labels or ()) for x in documents}
     return sorted(found, key=lambda each: (shuffle_key(each.text.text), each))
 
@@ -80,13 +80,16 @@ def indicators(labelled: Sequence[Labelled], labels: Sequence[str]) -> Array:
 class Lessons:
     """`texts` are the examples, with the labels in turn, so that any first part is balanced.
 
-    `names` has a text for each label: its name, with its parents and description.
+    `names` has a text for each label: its name, with its parents and description. Each of
+    `exclusions` is outside the label at its entry in `excluders`. `name_words` has both.
     """
 
     texts: list[Text]
     targets: Array
     words: Words
     names: list[Text]
+    exclusions: list[Text]
+    excluders: Array
     name_words: Words
     is_even: bool  # every label has examples, or none has
 
@@ -109,8 +112,11 @@ class Lessons:
         if not is_even:
             # A label's own text is then its example, and every other label has the same.
             texts, targets = names + texts, np.vstack([np.eye(len(names), dtype="f4"), targets])
-        words, name_words = Words.of(texts, bridges), Words.of(names, bridges)
-        return cls(texts, targets, words, names, name_words, is_even)
+        excluded = [(n, x) for n, y in enumerate(book.labels) for x in _exclusions(book, y)]
+        exclusions = [Text(names[label].lang, text) for label, text in excluded]
+        excluders = np.array([label for label, _ in excluded], int)
+        words, name_words = Words.of(texts, bridges), Words.of(names + exclusions, bridges)
+        return cls(texts, targets, words, names, exclusions, excluders, name_words, is_even)
 
     @property
     def terms(self) -> set[str]:
@@ -139,6 +145,13 @@ def label_texts(codebook: Codebook, langs: Sequence[str]) -> list[Text]:
         )
     likely = {"en", *main_languages(langs), detect(" ".join(texts), ["en"]) or "en"}
     return [Text(detect(text, likely) or "en", text) for text in texts]
+
+
+def _exclusions(codebook: Codebook, label: str) -> list[str]:
+    """Its own, and its parent's."""
+    return [
+        x for y in (label, codebook.parents.get(label, "")) for x in codebook.exclusions.get(y, ())
+    ]
 
 
 def _in_turn(examples: Sequence[Labelled]) -> list[Labelled]:

@@ -13,26 +13,38 @@ class Params:
     topic_weight: float = 0.7  # of LSA in a text's coordinates, where the encoders together have 1
 
     # First scores
-    penalty: float = 0.6  # of the kernel ridge: more gives the class means, less their quirks
+    penalty: float = 0.7  # of the kernel ridge: more gives the class means, less their quirks
+    least_penalty: float = 0.1  # the same, for a target that lies where the examples do
     word_penalty: float = 1.5  # the same for the two word views, which are noisier
     locality: float = 0.75  # the squared part of the encoders' kernel, which parts close labels
+    local_examples: float = 30  # with so few, that part is halved
     name_trust: float = 0.4  # of the weight that the examples would give to the labels' own texts
-    centring: float = 0.4  # of a language's offset in an encoder; the rest may be its class shares
-    word_weight: float = 0.15  # of a word view beside the encoders, where it agrees with them
+    exclusion: float = 0.5  # how far what a label excludes counts against it, where its text has 1
 
-    # Debiasing
-    debiasing: float = 0.75  # of the bias that is taken out: more suits even classes
-    largest_bias: float = 0.6  # beyond this, an offset is more likely a class that fills the target
-    sparseness: float = 1.1  # the power of inverse density: at 0 the bias is the plain mean
+    # Blending
+    merit: float = 3.0  # the power of validity by which encoders are weighed: at 0, all alike
+    word_weight: float = 0.15  # of a word view beside the encoders, where it agrees with them
+    lexicon_weight: float = 0.15  # of translated words that are as valid as the encoders
+    lexicon_crossing: float = 0.8  # of their skill on the examples that is left in the target
+
+    # Levelling
+    bias: float = 0.7  # of the scores, for a unit of shift: more suits even classes
+    cluster_error: float = 0.12  # of the level that clusters show: more believes the plain scores
+    sparseness: float = (
+        1.1  # the power of inverse density: at 0, clusters say that classes are even
+    )
     bandwidth: float = 0.5  # of that density, for each label, in units of the scores' variance
 
     # Self-training
     rounds: int = 5
     anchor: float = 2.0  # the first scores: more cannot drift, less learns more from the target
     regression: float = 9.0  # what all other texts say, by leave-one-out ridge
-    neighbours: float = 2.0  # what the nearest texts say
+    neighbours: float = 3.0  # what the nearest texts say
     shared_words: float = 0.5  # beside the ridge: headlines' words are too rare for LSA
     vote_penalty: float = 3.0  # of that ridge: more trusts only broad patterns
+    vote_level: float = 0.75  # of the votes' own bias that is taken out
+    half_voice: float = 0.55  # the best first score at which a text's vote counts half
+    voice_slope: float = 3.0  # how quickly it falls off below that
     nearest: int = 10
     full_smoothness: float = 0.85  # the correlation with neighbours that topics have
 
@@ -44,11 +56,14 @@ class Params:
 
     # Tags, and one label
     tag_smoothing: float = 0.5  # what other texts say of a text's tags, against its own scores
-    tag_shift: float = 1.0  # how far the target's scores move a tag's expected share
+    tag_height: float = 2.2  # log odds of a tag's share, for a unit rise of its scores
+    tag_width: float = 0.5  # the same, for a unit of log spread
+    tag_skew: float = 0.5  # the same, for a unit less of skewness
+    tag_drift: float = 10.0  # how quickly the examples' shares are forgotten as the scores move
     resemblance: float = 0.67  # to the one label's examples, against their own, for a text to fit
 
     # Calibration
-    sharpness: float = 0.4  # turns log odds into calibrated ones, for 4 labels and good evidence
+    sharpness: float = 0.43  # turns log odds into calibrated ones, for 4 labels and good evidence
     least_support: float = 0.35  # below it a text fits no label: more also doubts more good ones
 
     # Distillation

@@ -12,21 +12,27 @@ from isthmus._core.arrays import Array, reciprocal
 
 _FULL_AGREEMENT = 0.8  # the correlation of two views that both do a task well
 _USUAL_AGREEMENT = 0.65
+_LONE_ENCODER = 0.88  # stands in for the agreement of an encoder that has no second
 
 
 class Opinion(NamedTuple):
-    """`scores` are of the target. `held_out` are of the examples whose labels are `targets`.
+    """What one view says. `held_out` are the scores of the examples whose labels are `targets`.
 
-    `variance` is what to expect of `scores`, which matters in a tiny target.
-    With `has_level`, all labels were learned in the same way, so their mean scores can be compared.
+    `scores` are of the target with its languages centred, which ranks the texts best. `plain` are
+    not centred, so their mean tells of the labels' shares, as far as the `shift` is small.
+    `variance` is what to expect of the scores, which matters in a tiny target. `validity` is their
+    expected correlation with the target's labels, or 0 if nothing tells. The encoders' views are
+    those that lead, or all if there is no encoder.
     """
 
     scores: Array
+    plain: Array
     held_out: Array
     targets: Array
     variance: float
-    is_encoder: bool
-    has_level: bool = True
+    shift: float
+    validity: float
+    leads: bool
 
     @property
     def error(self) -> float:
@@ -35,74 +41,68 @@ class Opinion(NamedTuple):
 
     @property
     def skill(self) -> float | None:
-        """The correlation of held-out scores and labels, if every label has a few examples."""
-        enough = len(self.targets) and self.targets.sum(axis=0).min() >= 3
-        return correlation(self.held_out, self.targets) if enough else None
+        return skill(self.held_out, self.targets)
 
 
 class Blend(NamedTuple):
-    """`scores` is the sum of each view's times its row of `gains`.
+    """`scores` is the sum of each view's times its row of `gains`, less each language's mean.
 
-    `agreement` is the mean correlation of the strongest views over the target. `topicality` is 1
-    where words say what the encoders say, as for topics, and less for tone. `variety` is 1 for a
-    target of several classes, and falls to 0 where one class seems to fill it.
+    `agreement` is the mean correlation of the leading views over the target. `topicality` is 1
+    where words say what the encoders say, as for topics, and less for tone.
     """
 
     scores: Array
     gains: Array
     agreement: float
     topicality: float
-    variety: float
 
 
-def blend(views: Sequence[Opinion], langs: Array, params: Params, *, has_level: bool) -> Blend:
-    """score = sum over views of weight * view's score / its spread, for each label.
+def skill(held_out: Array, targets: Array) -> float | None:
+    """The correlation of held-out scores and labels, if every label has a few examples."""
+    enough = len(targets) and targets.sum(axis=0).min() >= 3
+    return correlation(held_out, targets) if enough else None
 
-    Encoders weigh alike. A word view counts by the cube of its agreement with them, so that it
-    helps with topics, and falls silent on tone or in a language whose words it does not know.
-    `has_level` says that the mean scores of different labels can be compared.
+
+def view_weights(views: Sequence[Opinion], langs: Array, params: Params) -> Array:
+    """The leading views share a weight of 1, by a power of their validity.
+
+    Another counts by the cube of its agreement with them, so that it helps with topics and falls
+    silent on tone. Or, if that is more, by its own validity against theirs: a short lexicon takes
+    over from encoders that do not know the language.
+    """
+    validity = np.array([view.validity for view in views])
+    weights = np.array([view.leads for view in views]) * np.maximum(validity, 0.05) ** params.merit
+    weights /= weights.sum()
+    standard = [_standard(view, langs) for view in views]
+    led = np.tensordot(weights, standard, 1)
+    agreement = np.array([_agreement(each, led) for each in standard]) / _FULL_AGREEMENT
+    own = validity / max(weights @ validity, 0.05)
+    others = np.maximum(params.word_weight * agreement**3, params.lexicon_weight * own**4)
+    return np.where([view.leads for view in views], weights, others)
+
+
+def blend(views: Sequence[Opinion], weights: Array, langs: Array, *, by_label: bool) -> Blend:
+    """score = sum over views of weight * view's centred score / its spread, at unit spread.
+
+    Each label has its own spread, or without `by_label` they share one, which keeps their levels.
     """
     spreads = np.array([spread(x.scores, langs, x.variance) for x in views])
-    plain = [
-        (view.scores - language_means(view.scores, langs)) * reciprocal(each)
-        for view, each in zip(views, spreads, strict=True)
-    ]
-    encoders = [each for each, view in zip(plain, views, strict=True) if view.is_encoder]
+    gains = weights[:, None] * reciprocal(spreads if by_label else _shared(spreads))
+    scores = np.einsum("vtl,vl->tl", [view.scores for view in views], gains)
+    expected = weights.sum() ** 2 * _USUAL_AGREEMENT
+    own = spread(scores, langs, expected)
+    scale = reciprocal(own if by_label else _shared(own))
 
-    def agreement(one: Array, other: Array) -> float:
-        seen = len(langs) * max(correlation(one, other), 0) if len(langs) else 0
-        return (seen + FEW * _USUAL_AGREEMENT) / (len(langs) + FEW)
-
-    def weight(view: Opinion, scores: Array) -> float:
-        if view.is_encoder or not encoders:
-            return 1 / (len(encoders) or 1)
-        together = agreement(scores, np.sum(encoders, axis=0))
-        return params.word_weight * (together / _FULL_AGREEMENT) ** 3
-
-    weights = np.array([weight(view, each) for view, each in zip(views, plain, strict=True)])
-
-    def summed(by_label: float) -> tuple[Array, Array]:
-        gains = weights[:, None] * reciprocal(_between(spreads, by_label))
-        scores = np.einsum("vtl,vl->tl", [view.scores for view in views], gains)
-        expected = weights.sum() ** 2 * _USUAL_AGREEMENT
-        scale = reciprocal(_between(spread(scores, langs, expected), by_label))
-        return scores * scale, gains * scale
-
-    variety = 1.0
-    if has_level and len(langs):
-        offset = np.sqrt(np.mean(language_means(summed(0)[0], langs) ** 2))
-        variety = float(1 / (1 + (offset / params.largest_bias) ** 8))
-    pairs = [agreement(*x) for x in combinations(encoders if encoders[1:] else plain, 2)]
+    standard = [_standard(view, langs) for view in views]
+    leading = sum(view.leads for view in views)
+    pairs = [_agreement(*x) for x in combinations(standard[:leading], 2)]
+    pairs = pairs or [_LONE_ENCODER if standard[leading:] else _USUAL_AGREEMENT]
     topicality = 1.0
-    if encoders and (words := plain[len(encoders) :]):
-        topicality = min(1, agreement(np.sum(words, 0), np.sum(encoders, 0)) / _FULL_AGREEMENT)
-    return Blend(*summed(variety), float(np.mean(pairs or [_USUAL_AGREEMENT])), topicality, variety)
-
-
-def _between(spreads: Array, by_label: float) -> Array:
-    """From the spread that the labels share, at 0, to each label's own, at 1."""
-    shared = np.sqrt((spreads**2).mean(axis=-1, keepdims=True))
-    return shared + by_label * (spreads - shared)
+    if words := standard[leading:]:
+        together = _agreement(np.sum(words, axis=0), np.sum(standard[:leading], axis=0))
+        topicality = min(1, together / _FULL_AGREEMENT)
+    scores = (scores - language_means(scores, langs)) * scale
+    return Blend(scores, gains * scale, float(np.mean(pairs)), topicality)
 
 
 def spread(scores: Array, langs: Array, expected: float) -> Array:
@@ -110,3 +110,17 @@ def spread(scores: Array, langs: Array, expected: float) -> Array:
     squares = ((scores - language_means(scores, langs)) ** 2).sum(axis=0)
     pooled = (squares.mean() + FEW * expected) / (len(scores) + FEW)
     return np.sqrt((squares + 2 * FEW * pooled) / (len(scores) + 2 * FEW))
+
+
+def _standard(view: Opinion, langs: Array) -> Array:
+    centred = view.scores - language_means(view.scores, langs)
+    return centred * reciprocal(spread(view.scores, langs, view.variance))
+
+
+def _agreement(one: Array, other: Array) -> float:
+    seen = len(one) * max(correlation(one, other), 0) if len(one) else 0
+    return (seen + FEW * _USUAL_AGREEMENT) / (len(one) + FEW)
+
+
+def _shared(spreads: Array) -> Array:
+    return np.sqrt((spreads**2).mean(axis=-1, keepdims=True)) + 0 * spreads

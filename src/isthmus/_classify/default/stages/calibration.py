@@ -12,23 +12,28 @@ _USUAL_SPREAD = 4.0  # of self-trained log odds
 
 
 class Signs(NamedTuple):
-    """What tells, with no label of the target, how often the answers will be right."""
+    """What tells, with no label of the target, how often the answers will be right.
+
+    `kept` is the share of the answers that self-training left alone.
+    """
 
     labels: int
-    examples_a_label: float
+    validity: float
     agreement: float
+    kept: float
     spread: float
 
 
 def sharpness(signs: Signs, params: Params) -> float:
-    """The factor that calibrates the log odds of classes.
+    """The factor that calibrates the log odds of classes. Its powers were fitted to the benchmark.
 
-    It falls where the views disagree and where examples are few. The rest undoes what does not bear
-    on being right: self-training inflates the odds, and each rival label takes some probability.
+    It falls where the views are weak or disagree, and where neighbours overrule them. The rest
+    undoes what does not bear on being right: self-training inflates the odds, and each rival label
+    takes some probability.
     """
-    doubt = (max(signs.agreement, 0.2) / 0.8) ** 0.75 * np.exp(-1 / (3 + signs.examples_a_label))
-    scale = (signs.labels / 4) ** 0.25 * (_USUAL_SPREAD / max(signs.spread, params.anchor)) ** 0.4
-    return float(params.sharpness * doubt * scale)
+    views = (max(signs.validity, 0.1) / 0.8) ** 0.45 * (max(signs.agreement, 0.4) / 0.8) ** 1.35
+    scale = (signs.labels / 4) ** 0.28 * (_USUAL_SPREAD / max(signs.spread, params.anchor)) ** 0.55
+    return float(params.sharpness * views * np.exp(1.3 * (signs.kept - 1)) * scale)
 
 
 def support(

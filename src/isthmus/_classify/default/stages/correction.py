@@ -60,9 +60,9 @@ def corrected_scores(
     share = 1 / labels if (targets.sum(axis=1) == 1).all() else float(targets.mean())
     wanted = (targets - share) / (np.sqrt(share * (1 - share)) or 1)
     seen = (first[rows] * wanted).sum() / ((first[rows] ** 2).sum() or 1)
-    weight = np.mean(trust) * len(rows) / (np.mean(trust) * len(rows) + _SLOPE_TEXTS)
+    weight = trust * len(rows) / (trust * len(rows) + _SLOPE_TEXTS)
     slope = _SLOPE + weight * (np.clip(seen / _SLOPE, 0, _SLOPE) - _SLOPE)
-    moved = slope * first + params.correction * spreading(trust * (wanted - slope * first[rows]))
+    moved = slope * first + params.correction * trust * spreading(wanted - slope * first[rows])
     before = spread(first - language_means(first, langs), langs, 1)
     scale = before * reciprocal(spread(moved, langs, slope**2))
     return moved * scale, slope * scale
@@ -73,7 +73,7 @@ def odds_change(
 ) -> Array:
     """3 K (labels - probabilities): what self-training still gets wrong at the anchors."""
     residuals = anchors.targets - probabilities[anchors.rows]
-    return params.correction_odds * params.correction * spreading(anchors.trust * residuals)
+    return params.correction_odds * params.correction * anchors.trust * spreading(residuals)
 
 
 def support_change(support: Array, anchors: Anchors, spreading: Interpolation) -> Array:

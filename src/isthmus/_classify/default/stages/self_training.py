@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from isthmus._classify.default.params import Params
 from isthmus._classify.default.stages.algebra import correlation, language_means
-from isthmus._classify.default.stages.blending import Blend
+from isthmus._classify.default.stages.levelling import Level
 from isthmus._classify.default.stages.neighbourhood import Neighbourhood
 from isthmus._core.arrays import Array, sigmoid, softmax
 
@@ -13,13 +15,11 @@ _MANY_LABELS = 20  # from about here, small classes would be swallowed by their 
 
 
 class Anchors(NamedTuple):
-    """Rows of the target that a person labelled. `trust` is how far they speak for their like:
-    one number, or a column with one for each.
-    """
+    """Rows of the target that a person labelled. `trust` is how far they speak for their like."""
 
     rows: Array
     targets: Array
-    trust: float | Array = 1
+    trust: float = 1
 
 
 class SelfTrained(NamedTuple):
@@ -30,42 +30,45 @@ class SelfTrained(NamedTuple):
 
 
 def self_train(
-    blended: Blend,
+    first: Array,
     near: Neighbourhood | None,
     langs: Array,
-    weights: Array | None,
+    level: Level | None,
     anchors: Anchors | None,
-    hints: Array,
     params: Params,
 ) -> SelfTrained:
-    """odds = anchor * first + hints + gate * (regression * R(p) + neighbours * N(p)), in rounds.
+    """odds = anchor * first + gate * (regression * R(p) + neighbours * N(p)), p from the last odds.
 
-    R is what all other texts predict by ridge and by shared words, and N the mean over the nearest
-    ones. A text never votes for itself. The gate is the square of the first scores' correlation
-    with their neighbours', so a small target, or labels that cut across clusters, change little.
-    R is centred, and would split a class that fills the target, so it counts by the variety.
+    R is what all other texts predict, by ridge and by shared words, and N the mean over the nearest
+    ones. A text never votes for itself, and votes less if it fits no class well. The gate is the
+    square of the first scores' correlation with their neighbours', so a small target, or labels
+    that cut across clusters, change little.
     """
-    first = blended.scores
-    start = params.anchor * first + hints
+    start = params.anchor * first
     if near is None:
         return SelfTrained(start, [])
     smoothness = max(correlation(near.graph @ first, first), 0)
     gate = (smoothness / params.full_smoothness) ** 2
     labels, exclusive = first.shape[1], first.shape[1] > 1
     odds, changed = start, []
+    voices = np.ones((len(first), 1))
+    if exclusive:
+        best = first.max(axis=1, keepdims=True) / np.log(labels) ** 0.75
+        voices = sigmoid(params.voice_slope * (best - params.half_voice))
     for _ in range(params.rounds):
-        beliefs = softmax(odds) if exclusive else sigmoid(odds)
+        beliefs = voices * softmax(odds) if exclusive else sigmoid(odds)
         if anchors:
             beliefs[anchors.rows] += anchors.trust * (anchors.targets - beliefs[anchors.rows])
         values = beliefs
         if exclusive:
             shares = beliefs.sum(axis=0) + _EVEN_TEXTS
             values = beliefs / (shares / shares.mean()) ** (labels / (labels + _MANY_LABELS))
-        values = values - values.mean(axis=0)
+        values = values - voices * values.sum(axis=0) / voices.sum()
         votes = near.regressed(values) + params.shared_words * near.by_shared_words(values)
-        votes -= params.debiasing * language_means(votes, langs, weights)
+        if level:
+            votes -= params.vote_level * language_means(votes, langs, level.weights)
         nearest = near.graph @ (beliefs if exclusive else values)
-        others = blended.variety * params.regression * votes + params.neighbours * nearest
+        others = params.regression * votes + params.neighbours * nearest
         before, odds = odds, start + gate * others
         changed.append(changed_answers(before, odds))
     return SelfTrained(odds, changed)

@@ -46,8 +46,12 @@ def supervise(
     trust = float(name_trust * max(slope, 0))
     start = trust * guesses
     fit = kernel_ridge(gram, wanted - start, penalty / weights)
-    fitted = start + gram @ fit.dual + fit.intercept
-    return Supervised(trust, fit.dual, fit.intercept, fitted, start + fit.held_out, targets)
+    held_out = start + fit.held_out
+    # A small class is fitted by heart, so new texts would lean to the large ones.
+    leaning = weights @ held_out / size * (kind == "classes" and targets.sum(axis=0).min() >= 3)
+    intercept = fit.intercept - leaning
+    fitted = start + gram @ fit.dual + intercept
+    return Supervised(trust, fit.dual, intercept, fitted, held_out - leaning, targets)
 
 
 def _prototype(gram: Array, guesses: Array, name_trust: float) -> Supervised:

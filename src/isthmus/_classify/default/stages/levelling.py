@@ -1,0 +1,84 @@
+"""Tell a change of language from a change of shares.
+
+Both move the target's mean score. Centring takes out both, and leaves the classes as if they were
+equally large. This estimates the part that was due to the shares, the level, to be given back.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from isthmus._classify.default.params import Params
+from isthmus._classify.default.stages.algebra import language_means
+from isthmus._classify.default.stages.blending import Blend, Opinion
+from isthmus._core.arrays import Array
+
+_LANDMARKS = 300  # texts that density and shift are measured on: time against noise
+
+
+class Level(NamedTuple):
+    """`offsets` are added to the centred scores. `weights` are the texts' inverse densities."""
+
+    offsets: Array
+    weights: Array
+
+
+def shift_of(target: Array, langs: Array, known: Array, classes: Array) -> float:
+    """How far the target has moved from the `known` vectors, in ways that no class explains.
+
+    Other shares would move its mean within the span of the `classes`' means. The rest d is due to
+    language and genre, and biases a score along a direction like the texts' own by about
+    sqrt(d' C d / trace(C C)) standard deviations, for their covariance C.
+    """
+    if not len(target):
+        return 0
+    span = np.linalg.svd(classes - known.mean(axis=0), full_matrices=False)[2]
+    means = language_means(target, langs, prior=0)[:_LANDMARKS]
+    spare = max(_LANDMARKS // 10 - len(target), 0)  # a tiny target borrows its covariance
+    rows = np.vstack([target[:_LANDMARKS] - means, (known - known.mean(axis=0))[:spare]])
+    rows, moves = (x - x @ span.T @ span for x in (rows, means - known.mean(axis=0)))
+    return float(np.sqrt(((rows @ moves.T) ** 2).mean() / (((rows @ rows.T) ** 2).mean() + 1e-9)))
+
+
+def level(
+    views: Sequence[Opinion], parts: Array, first: Blend, langs: Array, params: Params
+) -> Level:
+    """level = c + k (o - c), where k = t / (t + (bias * shift)^2).
+
+    The clusters of the centred scores give c, and the mean of the plain scores gives o. The second
+    counts as far as the target has not moved in other ways too. t is the variance of the first's
+    error, which is taken to be larger if the two differ by more than the shift explains.
+    `parts` are the weights of the views, of which only the leading ones tell o.
+    """
+    weights = _inverse_density(first, params)
+    if not len(langs):
+        return Level(first.scores, weights)
+    leads = np.array([view.leads for view in views])
+    gains = first.gains * leads[:, None] * parts.sum()
+    plain = np.einsum("vtl,vl->tl", [view.plain for view in views], gains)
+    shift = (parts * leads) @ [view.shift for view in views]
+
+    by_clusters = -language_means(first.scores, langs, weights)
+    gap, noise = language_means(plain, langs) - by_clusters, (params.bias * shift) ** 2
+    error = params.cluster_error**2 + ((gap**2).mean(axis=1, keepdims=True) - 2 * noise).clip(0)
+    return Level(by_clusters + gap * error / (error + noise), weights)
+
+
+def _inverse_density(first: Blend, params: Params) -> Array:
+    """w(x) = (1 + sum over y of exp(-|x - y|^2 / bandwidth)) ** -sparseness, in score space.
+
+    Under these weights, a class of many like texts counts about as much as a class of few. That
+    holds for topics, but one tone may just be more uniform than another, so the power falls with
+    topicality.
+    """
+    scores = first.scores
+    if not scores.any():
+        return np.ones(len(scores))
+    unit = np.sqrt((scores**2).mean() * params.bandwidth * scores.shape[1])
+    scores, stride = (scores / unit).astype("f4"), -(-len(scores) // _LANDMARKS)
+    landmarks, squares = scores[::stride], (scores**2).sum(axis=1)
+    nearness = np.exp(2 * scores @ landmarks.T - squares[::stride] - squares[:, None])
+    density = stride * nearness.sum(axis=1) + 1
+    density[::stride] -= stride  # a landmark had counted itself
+    return np.maximum(density, 1) ** -(params.sparseness * first.topicality)
