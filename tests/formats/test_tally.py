@@ -24,6 +24,17 @@ def test_the_summary_counts_every_row_and_says_where(caplog):
     ]
 
 
+def test_what_was_read_only_in_part_is_counted(caplog):
+    tally, later = Tally(), Tally()
+    tally.add(Document("a", fields={"scanned_pages": 2}), answer("sport"))
+    later.add(Document("a" * 200_001, fields={"scanned_pages": 1}), answer("sport"))
+    later.add(Document("a" * 200_000), answer("sport"))
+    tally.merge(Tally.from_state(later.state()))
+    tally.report()
+    assert "3 scanned pages of 2 PDFs" in caplog.text
+    assert "past 200,000 characters of 1 document." in caplog.text
+
+
 def test_input_with_nothing_readable_is_refused():
     tally = Tally()
     assert list(tally.readable([Document("", problem="a.pdf: no.")])) == []

@@ -1,6 +1,7 @@
 """What the reader of each format yields."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,6 +13,7 @@ T = TypeVar("T")
 
 # No decoder yields a lone surrogate, so it tells a bad byte from a U+FFFD that is in the text.
 BAD_BYTE = "\udcff"
+SCANNED_PAGES = "scanned_pages"  # the column that counts the pages of a PDF that were not read
 
 
 class Unreadable(Error):
@@ -50,6 +52,15 @@ class Entry(NamedTuple):
         """The size, in characters of text that take as long to label."""
         return self.size // 8 if self.is_page else self.size
 
+    def beside(self, columns: Row) -> "Entry":
+        """With further columns. Its own win."""
+        content = self.content
+        if isinstance(content, Unparsed):
+            content = Unparsed(partial(_parsed_beside, content.parse, columns), content.raw)
+        elif isinstance(content, dict):
+            content = content | columns | content
+        return Entry(self.place, content)
+
     def row(self) -> Row:
         row = self.content
         if isinstance(row, Unreadable):
@@ -69,16 +80,20 @@ class Entry(NamedTuple):
         return row
 
 
+def _parsed_beside(parse: Callable[[Any], Row], columns: Row, raw: bytes | str) -> Row:
+    return (row := parse(raw)) | columns | row
+
+
 def peek(items: Iterator[T], count: int) -> tuple[list[T], Iterator[T]]:
     """The first items, and all of them. Damage met on the way waits for its turn."""
     head: list[T] = []
     try:
         head.extend(islice(items, count))
     except Unreadable as damage:
-        items = _raising(damage)
+        items = raising(damage)
     return head, chain(head, items)
 
 
-def _raising(damage: Unreadable) -> Iterator[Any]:
+def raising(damage: Unreadable) -> Iterator[Any]:
     yield from ()
     raise damage

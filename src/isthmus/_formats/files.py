@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
+from urllib.parse import unquote
 
 from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error
@@ -16,7 +17,13 @@ from isthmus._core.records import clean
 
 STDIN = "-"
 
-_SYSTEM_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "_success", "icon\r"}
+# Hidden files, and what Office, the system, Spark and Arrow leave beside the user's own.
+_SYSTEM = re.compile(
+    r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx|__pycache__|icon\r"
+    r"|_success|_temporary|_(common_|spark_)?metadata|_(committed|started)_\w+",
+    re.IGNORECASE,
+)
+_PARTITION = re.compile(r"(?:^|(?<=/))([\w %-]+)=([^/]*)/")
 # Not .pl, .cs or .ml, which mark a corpus's language. Browsers and wget add to a script's name.
 _CODE = re.compile(
     r"\.(css|scss|less|js|mjs|cjs|jsx|tsx|map|vue|svg|py|ipynb|rb|java|cpp|hpp|go|bat|ps1|sql"
@@ -42,6 +49,14 @@ class File:
     @property
     def suffix(self) -> str:
         return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    @property
+    def partition(self) -> dict[str, str]:
+        """The columns that Arrow, Spark and Hive keep in folders' names, such as `year=2024`."""
+        return {
+            unquote(name): "" if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
+            for name, value in _PARTITION.findall(self.name)
+        }
 
     @property
     def is_stream(self) -> bool:
@@ -100,12 +115,13 @@ def _walk(folder: Path, label: str | None, above: frozenset[Path]) -> Iterator[F
     except OSError as error:
         raise Error(f"Cannot open the folder {folder}: {error.strerror}.") from error
     for path in paths:
-        if path.name.startswith((".", "~$")) or path.name.lower() in _SYSTEM_NAMES:
+        if _SYSTEM.fullmatch(path.name):
             continue
         if not path.is_dir():
             yield _file(path, True, label)
         elif not _holds_assets(path):
-            yield from _walk(path, label or path.name, above | {real})
+            name = None if _PARTITION.match(f"{path.name}/") else path.name
+            yield from _walk(path, label or name, above | {real})
 
 
 def _holds_assets(folder: Path) -> bool:

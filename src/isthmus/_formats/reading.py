@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Any, NamedTuple
 
 from isthmus._core.atomic import StrPath
@@ -13,12 +12,13 @@ from isthmus._formats.entries import Entry, Row, Unreadable
 from isthmus._formats.files import File, find_files
 from isthmus._formats.labels.answer_sheets import labelled_by
 from isthmus._formats.labels.tags import NotATick, label_and_tags
-from isthmus._formats.pages.extraction import fragment_text
 from isthmus._formats.recognition import FORMATS, open_entries
+from isthmus._formats.repair import cell_text, repaired
 from isthmus._formats.tables.columns import Columns, NoColumn, as_text
+from isthmus._formats.tables.guesses import checked
 from isthmus._formats.tables.nesting import field
+from isthmus._formats.tables.posts import full_text, joined_pieces
 
-_PATIENCE = 100  # rows without the text column, before the fault is taken to be the whole file's
 _USUAL = Columns()
 
 
@@ -55,11 +55,16 @@ def row_document(
 
     The text of a page has been taken out of its HTML already.
     """
-    texts, id, labels, lang = columns.roles(row)
+    texts, id, labels, lang, is_guess, fuller = columns.roles(row)
     label, tags = label_and_tags(row, labels)
     cells = [_cell(row, name, "\n") for name in texts]
+    if fuller:
+        cells[-1] = full_text(row, cells[-1], fuller)
+    cells = list(map(repaired if is_page else cell_text, cells))
+    if is_guess and len(cells) > 1 and cells[1].startswith(cells[0].rstrip(". …")):
+        del cells[0]  # the body has its title already
     return Document(
-        "\n\n".join(filter(None, cells if is_page else map(cell_text, cells))),
+        "\n\n".join(filter(None, cells)),
         id=(id and _cell(row, id).strip()) or fallback_id,
         label=label or (folder_label if tags is None else None),
         labels=tags,
@@ -69,16 +74,14 @@ def row_document(
     )
 
 
-def cell_text(cell: str) -> str:
-    """Scraped posts and feeds bring their HTML into a table."""
-    return fragment_text(cell) if "<" in cell or "&" in cell else cell
-
-
 def _cell(row: Mapping[str, Any], name: str, joint: str = ", ") -> str:
     value = field(row, name)
     if isinstance(value, str):
         return value
-    return joint.join(map(as_text, value)) if isinstance(value, list) else as_text(value)
+    if not isinstance(value, list):
+        return as_text(value)
+    pieces = joined_pieces(value)
+    return joint.join(map(as_text, value)) if pieces is None else pieces
 
 
 def _where(file: File, place: str) -> str:
@@ -155,8 +158,8 @@ class Reader:
         number, last = 0, ""
         try:
             own, entries = open_entries(file, self.format, self.columns, self.decoding)
-            columns = self.columns if own else Columns(language=self.columns.language)
-            for entry in _checked(entries, columns) if own else entries:
+            columns = self.columns if own else Columns(("text",), language=self.columns.language)
+            for entry in checked(entries, columns, file.name) if own else entries:
                 number, last = number + 1, entry.place
                 yield Record(file, number, entry, columns, self.strict)
         except (Unreadable, NoColumn) as error:
@@ -169,28 +172,6 @@ class Reader:
 
 def _several(names: str | Sequence[str] | None) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names or ())
-
-
-def _checked(entries: Iterator[Entry], columns: Columns) -> Iterator[Entry]:
-    """The same entries, once one of the first has shown that the columns can be found."""
-    head: list[Entry] = []
-    fault: NoColumn | None = None
-    for entry in entries:
-        head.append(entry)
-        try:
-            columns.roles(entry.row())
-        except Unreadable:
-            pass
-        except NoColumn as error:
-            fault = fault or error
-        else:
-            fault = None
-            break
-        if len(head) == _PATIENCE:
-            break
-    if fault:
-        raise fault
-    return chain(head, entries)
 
 
 def read(

@@ -10,6 +10,7 @@ from pathlib import Path
 from isthmus._core.limits import DOCUMENT_SIZE, WHOLE_SIZE
 from isthmus._formats import streams
 from isthmus._formats.decoding import Decoding
+from isthmus._formats.documents import chats
 from isthmus._formats.entries import Entry, Unreadable, peek
 from isthmus._formats.files import File, is_code
 from isthmus._formats.tables import delimited, json_rows, parquet, statistics
@@ -68,6 +69,14 @@ def open_entries(
     file: File, format: str | None, columns: Columns, decoding: Decoding
 ) -> tuple[bool, Iterator[Entry]]:
     """Whether the file's columns are the user's own, and its records."""
+    own, entries = _open_entries(file, format, columns, decoding)
+    partition = file.partition
+    return own, (entry.beside(partition) for entry in entries) if partition else entries
+
+
+def _open_entries(
+    file: File, format: str | None, columns: Columns, decoding: Decoding
+) -> tuple[bool, Iterator[Entry]]:
     source = streams.blocks(file)
     first = next(source, b"")
     source = chain([first], source)
@@ -140,14 +149,12 @@ def _recognised(file: File, first: bytes) -> str | None:
 def _text_entries(
     texts: Iterator[str], kind: str | None, columns: Columns, name: str
 ) -> tuple[bool, Iterator[Entry]]:
-    opening, texts = peek(texts, 1 if kind else 4)
     if kind in ("json", "jsonl"):
-        if "".join(opening).lstrip().startswith("["):
-            return True, json_rows.array_entries(texts)
-        # One line of a .json file may wrap all its records.
-        longest = WHOLE_SIZE if kind == "json" else DOCUMENT_SIZE
-        return True, json_rows.entries(streams.split_lines(texts, longest), columns)
+        return True, json_rows.entries(texts, columns)
+    opening, texts = peek(texts, 1 if kind else 4)
     head, lines = peek(streams.split_lines(texts), 10)
+    if kind is None and chats.is_chat(head):
+        return False, chats.entries(lines)
     if kind in ("csv", "tsv") or (kind is None and delimited.starts_with_header(head, columns)):
         if head and len(head[0]) > DOCUMENT_SIZE:
             raise Unreadable(f"its header is longer than the limit of {DOCUMENT_SIZE:,} characters")

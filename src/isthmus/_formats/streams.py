@@ -15,6 +15,7 @@ from isthmus._core.limits import (
     DOCUMENT_SIZE,
     EXPANSION,
     EXPANSION_FREE_BYTES,
+    MARKS,
     WHOLE_SIZE,
 )
 from isthmus._formats.decoding import Decoding
@@ -82,13 +83,19 @@ def check_expansion(size: int, packed: int) -> None:
         )
 
 
-def whole(source: Iterable[bytes], limit: int) -> bytes:
-    data = bytearray()
+def whole(source: Iterable[bytes], limit: int, remedy: str = "Split it up") -> bytes:
+    data = io.BytesIO()
     for block in source:
-        data += block
-        if len(data) > limit:
-            raise Unreadable(f"it is larger than the limit of {limit:,} bytes. Split it up")
-    return bytes(data)
+        data.write(block)
+        if data.tell() > limit:
+            raise Unreadable(f"it is larger than the limit of {limit:,} bytes. {remedy}")
+    return data.getvalue()
+
+
+def check_marks(count: int) -> None:
+    """Markup costs by its pieces, and a small file can be made of nothing else."""
+    if count > MARKS:
+        raise Unreadable(f"it has more than the limit of {MARKS:,} pieces of markup. Split it up")
 
 
 def joined(lines: Iterable[str]) -> str:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from isthmus._core.errors import Error, log
+from isthmus._core.limits import READ_CHARACTERS
 from isthmus._core.records import FITS_NO_LABEL, Document, Prediction, prediction_row
-from isthmus._formats.entries import Row
+from isthmus._core.wording import counted
+from isthmus._formats.entries import SCANNED_PAGES, Row
 from isthmus._formats.tables.columns import as_text, column_key
 
 ANSWER_COLUMNS = ("id", "label", "confidence", "scores", "lang", "reason")
@@ -32,6 +34,9 @@ class Tally:
     reasons: Counter[str] = field(default_factory=Counter)
     unanswered_ids: dict[str, list[str]] = field(default_factory=dict)
     variables: dict[str, "Tally"] = field(default_factory=dict)
+    scanned_pages: int = 0
+    partly_scanned: int = 0
+    too_long: int = 0
 
     def add(self, document: Document, answer: Prediction | None = None) -> None:
         for name, own in (answer.variables or {}).items() if answer else ():
@@ -41,6 +46,11 @@ class Tally:
             self.problems = [*self.problems, document.problem][:_SHOWN]
             return
         self.read += 1
+        if isinstance(pages := document.fields.get(SCANNED_PAGES), int) and pages:
+            self.scanned_pages += pages
+            self.partly_scanned += 1
+        if answer and len(document.text) > READ_CHARACTERS:
+            self.too_long += 1
         if answer and answer.labels:
             self.labels.update(answer.labels)
         elif answer and answer.label is not None:
@@ -56,9 +66,25 @@ class Tally:
     def misfits(self) -> int:
         return self.reasons[FITS_NO_LABEL]
 
+    @property
+    def omissions(self) -> list[str]:
+        """A sentence on each way in which documents were read only in part."""
+        scanned = (
+            f"Not read, for lack of a text layer: {counted(self.scanned_pages, 'scanned page')} "
+            f"of {counted(self.partly_scanned, 'PDF')}."
+        )
+        cut = (
+            f"Not read by the default method: the text past {READ_CHARACTERS:,} characters of "
+            f"{counted(self.too_long, 'document')}."
+        )
+        return [scanned] * bool(self.scanned_pages) + [cut] * bool(self.too_long)
+
     def merge(self, later: "Tally") -> None:
         self.read += later.read
         self.unreadable += later.unreadable
+        self.scanned_pages += later.scanned_pages
+        self.partly_scanned += later.partly_scanned
+        self.too_long += later.too_long
         self.problems = [*self.problems, *later.problems][:_SHOWN]
         self.labels.update(later.labels)
         for reason, count in later.reasons.items():
@@ -94,7 +120,7 @@ class Tally:
 
     def report(self, noun: str = "document") -> None:
         """Log the counts, and the first places of each kind of trouble."""
-        parts = [f"Read {self.read:,} {noun}{'' if self.read == 1 else 's'}"]
+        parts = [f"Read {counted(self.read, noun)}"]
         if self.labels or self.reasons or self.variables:
             parts.append(f"{self.labelled:,} labelled")
             parts += [f"{self.misfits:,} fitting no label"] * bool(self.misfits)
@@ -105,6 +131,8 @@ class Tally:
                 continue
             ids = ", ".join(self.unanswered_ids[reason]) + (", ..." if count > _SHOWN else "")
             log.info(f"  {count:,} unanswered ({ids}): {reason}")
+        for omission in self.omissions:
+            log.warning(f"  {omission}")
         for problem in self.problems:
             log.warning(f"  Unreadable: {problem}")
         if self.unreadable > _SHOWN:

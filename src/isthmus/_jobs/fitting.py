@@ -151,7 +151,7 @@ def _examples(train: Source, reader: Reader) -> Iterable[Document]:
         reader.documents(train.files) if held is None else as_documents(held, reader.columns)
     )
     tally.check()
-    if tally.unreadable:
+    if tally.unreadable or tally.omissions:
         tally.report("training row")
 
 

@@ -129,7 +129,7 @@ def _outcome(tally: Tally) -> str:
     sentence = f"Of the documents, {joined(parts)}." * bool(parts)
     if tally.unreadable:
         sentence += f" A further {counted(tally.unreadable, 'record')} could not be read."
-    return sentence.strip()
+    return " ".join([sentence, *tally.omissions]).strip()
 
 
 def _unchecked(summary: Mapping[str, Any]) -> str:

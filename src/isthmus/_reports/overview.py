@@ -102,6 +102,7 @@ def _cautions(summary: Summary, tally: Tally, confidence: Sequence[float]) -> li
     ]
     if tally.unreadable:
         found.append(f"{tally.unreadable:,} could not be read. The first: {tally.problems[0]}")
+    found += tally.omissions
     found += [
         f"The lexicon knows only {share:.0%} of the words in {language_names([lang])}."
         for lang, share in summary["coverage"].items()

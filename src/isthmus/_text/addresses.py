@@ -2,6 +2,8 @@
 
 import re
 
+from isthmus._text.placeholders import without_placeholders
+
 _ENDINGS = (
     "com|org|net|edu|gov|info|io|co|cn|hk|tw|jp|kr|uk|ru|de|fr|ly|tv"
     "|jpe?g|png|gif|webp|heic|mp[34]|mov|pdf|docx?|xlsx?|zip|html?"
@@ -26,16 +28,11 @@ _SIGN = (
     r"|(?<=[wW]\.)|(?<=[0-9])[a-fA-F][0-9](?:[0-9a-fA-F-]{4}|(?<=[0-9a-fA-F-]{7})))"
 )
 _SIGN_IN_TEXT, _SIGN_IN_BYTES = re.compile(_SIGN), re.compile(_SIGN.encode())
-_PLACEHOLDER = re.compile(
-    r"\s*(?:#?n/a|nan|null|<na>|\[(?:deleted|removed)\]|<media omitted>|\[(?:图片|视频|链接)\])\s*",
-    re.IGNORECASE,
-)
 
 
 def without_addresses(text: str) -> str:
     """The text with a space for each. What an export writes for a missing text becomes empty."""
-    if _PLACEHOLDER.fullmatch(text):
-        return ""
+    text = without_placeholders(text)
     # Little of a Chinese text is ASCII, so that part alone is the quickest to rule out.
     has_sign = _SIGN_IN_BYTES.search(text.encode("ascii", "ignore")) and _SIGN_IN_TEXT.search(text)
     return re.sub(_ADDRESS, " ", text) if has_sign or "＠" in text else text

@@ -136,10 +136,31 @@ def test_a_file_with_no_text_to_give_says_why(save, rows, name, data, cause):
         rows(save(name, data))
 
 
-def test_a_scan_with_a_text_layer_is_read_and_one_half_scanned_warns(save, rows, caplog):
+def test_a_scan_with_a_text_layer_is_read_and_the_other_scans_are_counted(save):
     text = "\n".join(["Recognised text"] * 9)
-    assert rows(save("a.pdf", pdf(SCAN + shown(text), SCAN)))[0][1] == text
-    assert "1 of 2 pages are scanned" in caplog.text
+    [document] = isthmus.read(save("a.pdf", pdf(SCAN + shown(text), SCAN, b"", SCAN)))
+    assert (document.text, document.fields["scanned_pages"]) == (text, 2)
+
+
+def placed(x, y, text):
+    return b"BT /F 10 Tf %d %d Td <%s> Tj ET " % (x, y, text.encode("utf-16-be").hex().encode())
+
+
+def test_columns_that_are_drawn_across_are_read_downwards(save, rows):
+    left, right = ([f"{side}边的第{n}行是这样写的" for n in "一二三"] for side in "左右")
+    heading = "标题" * 20
+    page = placed(50, 760, heading) + b"".join(
+        placed(50, 700 - 14 * n, left[n]) + placed(320, 700 - 14 * n, right[n]) for n in range(3)
+    )
+    assert rows(save("a.pdf", pdf(page)))[0][1].replace("\n", "") == "".join(
+        [heading, *left, *right]
+    )
+
+
+def test_a_pdfs_running_heads_are_read_once(save, rows):
+    pages = [shown(f"Annual report\n{word}\nand more\nPage {n}") for n, word in enumerate("abc", 1)]
+    text = "Annual report\na\nand more\nPage 1\n\nb\nand more\n\nc\nand more"
+    assert rows(save("a.pdf", pdf(*pages)))[0][1] == text
 
 
 def test_word_gives_the_text_as_it_shows_with_changes_accepted(save, rows):
@@ -166,6 +187,64 @@ def test_rtf_gives_code_page_text_and_the_words_of_a_link(save, rows):
         rb'\u-10179?\u-8704?{\field{\*\fldinst{HYPERLINK "http://a.test"}}{\fldrslt{\ul  rose}}}}'
     )
     assert rows(save("a.doc", data))[0][1] == "股市😀 rose"
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        (rb"The plan is {\deleted\revauthdel1 bad}{\revised good}.{\v no}", "The plan is good."),
+        (rb"a\v b\v0 c\deleted d\plain e", "ace"),
+        (rb"{\fonttbl{\f0\fcharset136 M;}}\f0 \'b3\\\'a5\\\'a6n", "許功好"),
+        (rb"{\fonttbl{\f0\fcharset128 M;}}\f0 \'96\{\'95\'5c\'94\}", "本表媒"),
+        (rb"\ansicpg932 " + "本表示媒".encode("cp932") + rb"\par a", "本表示媒\na"),
+        (rb"\ansicpg936 " + "朱镕基".encode("gbk") + rb"\par a", "朱镕基\na"),
+        (rb"\ansicpg936{\fonttbl{\f0\fcharset1 S;}}\f0 \'b9\'c9", "股"),
+        (rb"{\fonttbl\f0\fcharset0 H;\f1\fcharset78 H;}\f1 \'93\'fa\f0 \'e9", "日é"),
+        (rb"{\fonttbl{\f0\fcharset0\cpg65001 A;}}\f0 \'e8\'82\'a1", "股"),
+        (rb"\uc2\u32929\'b9\'c9\uc0\u24066 a", "股市a"),
+        (rb"a{\shp{\*\shpinst{\sp{\sn x}}{\shptxt Box\par}}{\shprslt Box}}b", "ab\n\nBox"),
+        (rb"a{\pict\bin3 }}{}{\header h}{\*\new x}b", "ab"),
+    ],
+    ids=range(12),
+)
+def test_rtf_gives_the_text_that_word_shows(save, rows, markup, text):
+    assert rows(save("a.rtf", rb"{\rtf1\ansi %s}" % markup))[0][1] == text
+
+
+def test_a_word_file_needs_nothing_but_its_body_and_may_be_strict(save, rows):
+    body = (
+        '<w:document xmlns:w="http://purl.oclc.org/ooxml/wordprocessingml/main"><w:p><w:r><w:t>A'
+        "</w:t><w:txbxContent><w:p><w:r><w:t>Box</w:t></w:r></w:p></w:txbxContent></w:r>"
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>no</w:t></w:r><w:r><w:t>B</w:t></w:r></w:p></w:document>"
+    )
+    with zipfile.ZipFile(save("a.docx", b""), "w") as package:
+        package.writestr("word/document2.xml", body)
+    assert rows("a.docx")[0][1] == "AB\n\nBox"
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.rtf", rb"{\rtf1" + b"{" * 1_600_000),
+        ("a.eml", b"Content-Type: multipart/mixed; boundary=B\n" + b"\n--B\n" * 20_000),
+        ("a.mhtml", mhtml("<p>" * 3_000_001)),
+    ],
+    ids=["rtf", "eml", "mhtml"],
+)
+def test_a_file_of_nothing_but_markup_is_refused(save, rows, name, data):
+    with pytest.raises(isthmus.Error, match="limit of 3,000,000 pieces"):
+        rows(save(name, data))
+
+
+def test_mail_gives_every_part_that_is_shown_and_joins_flowed_lines(save, rows):
+    message = EmailMessage()
+    message.set_content("股市今 \n天上涨\n-- \nAnn", params={"format": "flowed", "delsp": "yes"})
+    message.add_alternative("<p>The same</p>", subtype="html")
+    message.add_attachment(b"x", "image", "png", disposition="inline")
+    message.add_attachment("Rates \nfell", disposition="inline", params={"format": "flowed"})
+    message.add_attachment("A note", filename="note.txt")
+    text = "股市今天上涨\n-- \nAnn\n\nRates fell"
+    assert rows(save("a.eml", message.as_bytes()))[0][1] == text
 
 
 def test_mail_keeps_its_headers_as_columns_and_may_be_html(save):
@@ -324,3 +403,30 @@ def test_a_factiva_articles_id_is_its_accession_number(save, rows):
 def test_a_report_that_shares_a_line_with_an_export_stays_whole(save, rows, mark):
     text = f"Minutes\n\n{mark}\n\nThe board\n\nMarch 1, 2024\n\nIt met.\n\n{mark}"
     assert rows(save("a.docx", word(text))) == [("a.docx", text, None)]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Financial Desk; D\nBank Cuts",
+        "Business and Financial News\nBank Cuts\nBy A. Writer and B. Writer",
+        "Heard on the Street\nBank Cuts",
+        "Bank Cuts\nAlexandra Richardson",
+    ],
+)
+def test_a_factiva_headline_is_neither_the_section_nor_the_byline(save, above):
+    layout = above + FACTIVA[FACTIVA.index("\n1,040") :]
+    assert articles(save("a.docx", word(export(layout, ["The bank cut."]))))[0][0] == "Bank Cuts"
+
+
+@pytest.mark.parametrize("name", CONTAINERS)
+def test_a_nexis_blogs_publisher_is_no_part_of_the_headline(save, name):
+    layout = NEXIS_UNI.replace("Harbour Post\n", "Newstex Blogs\nHarbour Post\n", 1)
+    save(name, CONTAINERS[name](export(layout)))
+    assert articles(name.split("/")[0]) == expected()
+
+
+def test_the_list_in_a_nexis_zip_is_no_article(save):
+    save("zip/Files(1)_doclist.docx", word(COVER))
+    save("zip/Budget.docx", word(NEXIS_UNI.format(n=1, body=NEWS)))
+    assert articles("zip") == articles("zip/*.docx") == expected([NEWS])

@@ -56,13 +56,20 @@ def test_csv_cells_cannot_run_as_formulas_and_negative_numbers_stay_numbers(tmp_
         assert [x for (x,) in csv.reader(table)] == ["'=h", "'=A1", "'+1", "'-a", "'@a", "-1.5"]
 
 
-def test_xlsx_keeps_text_numbers_and_dates_apart(tmp_path, caplog):
+def test_xlsx_keeps_text_numbers_and_dates_apart(tmp_path):
     day = datetime.datetime(2024, 3, 5, 9, 30)
-    row = {"a": "=A1", "b": "007", "c": 7, "d": day, "e": "x" * 40_000}
+    row = {"a": "=A1", "b": "007", "c": 7, "d": day}
     sheet = openpyxl.load_workbook(write(tmp_path / "a.xlsx", [row], [])).active
     cells = [(cell.value, cell.data_type) for cell in sheet[2]]
-    assert cells == [("=A1", "s"), ("007", "s"), (7, "n"), (day, "d"), ("x" * 32_767, "s")]
-    assert "Excel's limit of 32,767" in caplog.text
+    assert cells == [("=A1", "s"), ("007", "s"), (7, "n"), (day, "d")]
+
+
+def test_a_text_too_long_for_a_cell_goes_on_in_further_columns_and_is_read_whole(tmp_path):
+    texts = ["short", " ".join(map(str, range(15_000)))]
+    path = write(tmp_path / "a.xlsx", [{"text": text, "n": 1} for text in texts], [])
+    header = next(openpyxl.load_workbook(path).active.values)
+    assert header == ("text", "n", "text, from character 32,768", "text, from character 65,535")
+    assert [dict(x.fields) for x in isthmus.read(path)] == [{"text": x, "n": 1} for x in texts]
 
 
 def test_xlsx_goes_on_in_another_sheet_when_one_is_full(tmp_path, monkeypatch):

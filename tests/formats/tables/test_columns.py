@@ -36,9 +36,19 @@ def test_a_named_column_must_be_there(save, rows):
         rows(save("a.csv", "text\nx\n"), text="body")
 
 
-@pytest.mark.parametrize(("header", "text"), [("标题,正文", "a\n\nb"), ("title,text", "b")])
-def test_a_title_joins_a_body_but_not_a_column_called_text(save, rows, header, text):
-    assert rows(save("a.csv", f"{header}\na,b\n"))[0][1] == text
+@pytest.mark.parametrize(
+    ("table", "text"),
+    [
+        ("标题,正文\na,b", "a\n\nb"),
+        ("text,title\nb,a", "a\n\nb"),
+        ("title,selftext\na,b", "a\n\nb"),
+        ("subject,body\na,b", "a\n\nb"),
+        ("subject,text\npolitics,b", "b"),
+        ("title,text\nWe won…,We won at last", "We won at last"),
+    ],
+)
+def test_a_title_joins_its_body_once(save, rows, table, text):
+    assert rows(save("a.csv", table))[0][1] == text
 
 
 def test_numbers_name_the_columns_of_a_table_with_no_header(save, rows):

@@ -28,16 +28,46 @@ def days(*cells, **options):
 
 
 def test_a_day_is_read_however_it_is_written():
-    found = dict(zip(FIFTH_OF_MARCH, days(*FIFTH_OF_MARCH), strict=True))
+    found = {cell: days(cell)[0] for cell in FIFTH_OF_MARCH}
     assert found == dict.fromkeys(FIFTH_OF_MARCH, "2024-03-05")
 
 
-@given(st.dates(date(1900, 1, 1), date(2099, 12, 31)))
+@given(st.dates(date(1900, 1, 1), date(2050, 12, 31)))
 def test_every_period_holds_its_date(day):
     cells = [f"{day.year}年{day.month}月{day.day}日", f"{day:%Y%m%d}", f"{day:%d/%m/%Y}"]
     for period, length in {"year": 366, "month": 31, "week": 7, "day": 1}.items():
         [name] = set(periods(cells, period, column="when", day_first=True))
         assert 0 <= (day - first_day(name)).days < length
+
+
+@pytest.mark.parametrize(
+    ("cell", "day"),
+    [
+        ("令和6年3月5日", "2024-03-05"),
+        ("令和元年五月一日", "2019-05-01"),
+        ("平成31年3月5日", "2019-03-05"),
+        ("昭和六十四年一月七日", "1989-01-07"),
+        ("H31.4.30", "2019-04-30"),
+        ("R06/03/05", "2024-03-05"),
+        ("113年3月5日", "2024-03-05"),
+        ("113/03/05", "2024-03-05"),
+        ("中華民國一百一十三年三月五日", "2024-03-05"),
+        ("民國99年3月5日", "2010-03-05"),
+        ("주체113(2024)년 3월 5일", "2024-03-05"),
+        ("단기 4357년 3월 5일", "2024-03-05"),
+        ("29/02/2567", "2024-02-29"),
+        ("5 มีนาคม พ.ศ. 2567", "2024-03-05"),
+        *((cell, None) for cell in ("1402/12/15", "١٤٤٥/٠٨/٢٤", "15 اسفند 1402", "2080-11-22")),
+        *((cell, None) for cell in ("光绪34年3月5日", "6年3月5日", "农历2024年1月25日")),
+        *((cell, None) for cell in ("25 Adar 5784", "26/06/2016 ዓ.ም", "15 Phalguna 1945 Saka")),
+    ],
+)
+def test_another_calendar_gives_the_right_day_or_none(cell, day):
+    assert days("2024-01-01", cell)[1] == day
+
+
+def test_a_short_year_among_eras_is_not_guessed():
+    assert days("100年1月5日", "99年3月5日") == ["2011-01-05", None]
 
 
 def test_chinese_tens_and_the_week_that_starts_a_year():

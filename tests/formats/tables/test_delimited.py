@@ -24,6 +24,9 @@ SAVED = {
     "title": "News export, March 2024\n\n" + CLEAN,
     "title that is a column's name": "Content,,\n,,\n" + CLEAN,
     "title with a stray quote": '"Our news\n' + CLEAN,
+    "fenced": f"```csv\n{CLEAN}```\n",
+    "fenced in a chat's reply": f"Here it is:\n\n```\n{CLEAN}```\n\nShall I add more?",
+    "R's escapes": CLEAN.replace("财经", "<U+8D22><U+7ECF>"),
     "empty rows": CLEAN.replace("\n", "\n,,\n\n"),
     "padded headers": CLEAN.replace("id,text,label", " ID , Text ,LABEL"),
     "chinese headers": CLEAN.replace("id,text,label", "编号,文本,标签"),
@@ -105,14 +108,29 @@ def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, texts, separa
 
 
 def test_stray_quotes_between_tabs_swallow_no_rows(save, rows, caplog):
+    caplog.set_level("INFO")
     name = save("a.tsv", 'id\ttext\nn1\t"We won\nn2\tShares fell\nn3\tA screen of 6.1"\nn4\tEnd\n')
     assert [row[1] for row in rows(name)] == ['"We won', "Shares fell", 'A screen of 6.1"', "End"]
     assert "a.tsv, lines 2 to 4: stray quotes" in caplog.text
 
 
-def test_stray_quotes_between_commas_are_pointed_out(save, rows, caplog):
-    assert len(rows(save("a.csv", 'text,label\n"We won,a\nShares fell,b\nIt is 6.1",a\n'))) == 1
-    assert "2 to 4: one cell in quotes may have swallowed rows" in caplog.text
+def test_stray_quotes_between_commas_swallow_no_rows(save, rows):
+    found = rows(save("a.csv", 'text,label\n"We won,a\nShares fell,b\nIt is 6.1",a\n'))
+    assert [row[1] for row in found] == ['"We won', "Shares fell", 'It is 6.1"']
+
+
+@pytest.mark.parametrize(
+    "cell", ["List\n1,apples\n2,pears", "Diary\nDay 1, rain\nDay 2, sun", "Run\n```\nls\n```\nnow"]
+)
+def test_a_cell_whose_lines_look_a_little_like_rows_stays_whole(save, rows, cell):
+    assert rows(save("a.csv", f'id,text\n7,"{cell}"\n')) == [("7", cell, None)]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_rs_bare_na_is_missing_and_its_quoted_one_is_text(save, rows, separator):
+    table = '""|"id"|"text"|"label"\n"1"|1|"a|NA|""b""\nc"|NA\n"2"|2|NA|"NA"\n'
+    found = rows(save("a.csv", table.replace("|", separator)))
+    assert found == [("1", 'a|NA|"b"\nc'.replace("|", separator), None), ("2", "", "NA")]
 
 
 @pytest.mark.parametrize("separator", ",\t")

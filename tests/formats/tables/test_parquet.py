@@ -84,3 +84,24 @@ def test_tags_are_a_list_of_text_even_if_no_row_has_any(tmp_path):
         write({"text": "a", "labels": []})
     assert pyarrow.parquet.read_schema(tmp_path / "a.parquet").types[1].value_type == arrow.string()
     assert next(isthmus.read(tmp_path / "a.parquet")).labels == ()
+
+
+def test_a_partitioned_folder_gives_its_columns_back(tmp_path):
+    import pyarrow.parquet
+
+    rows = [
+        {"text": "a", "label": "体育/足球", "year": 2024},
+        {"text": "b", "label": None, "year": 7},
+    ]
+    table = pyarrow.Table.from_pylist(rows)
+    pyarrow.parquet.write_to_dataset(table, tmp_path / "set", partition_cols=["year", "label"])
+    pyarrow.parquet.write_metadata(table.schema, tmp_path / "set/_metadata")
+    found = [(x.text, x.label, x.fields["year"]) for x in isthmus.read(tmp_path / "set")]
+    assert found == [("a", "体育/足球", "2024"), ("b", None, "7")]
+
+
+def test_a_text_that_is_stored_once_is_held_once(tmp_path):
+    import pyarrow.parquet
+
+    pyarrow.parquet.write_table(pyarrow.table({"text": ["ab" * 500] * 9}), tmp_path / "a.parquet")
+    assert len({id(x.fields["text"]) for x in list(isthmus.read(tmp_path / "a.parquet"))}) == 1

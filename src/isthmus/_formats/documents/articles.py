@@ -34,6 +34,21 @@ _FACTIVA_CODE = re.compile(
     r"(SE|CLM|HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|VOL|LA|CY|LP|TD|ART|CT|RF|CO|IN|NS|RE|IPC|IPD|PUB|AN)"
     r"(?:[|\t ]+|$)"
 )
+_BYLINE = re.compile(r"B[yY] |(Von|Par|Por|Di|Door) [A-Z]|(本报|本報)?[记記]者|作者")
+_SECTION_WORD = (
+    r"(?:[A-Z]\d*|\d+|and|the|Arts?|Business|City|Comment(?:ary)?|Companies|Culture|Economy|Editorial"
+    r"|Features?|Financ(?:e|ial)|Foreign|Front|Health|Home|International|Investing|Letters|Life"
+    r"|Local|Main|Markets?|Metro(?:politan)?|Money|Nation(?:al)?|News|Opinion|Outlook|Page|Politics"
+    r"|Review|Science|Sports?|Style|Tech(?:nology)?|Top|U\.?[SK]\.?|Weekend|World"
+    r"|Wirtschaft|Politik|Économie|Economía|要[闻聞]|[财財][经經]|[国國][际際])"
+)
+_COMMON = ("and", "the", "for")
+_OPENING = 1_000  # characters of a body, in which its headline's words are looked for
+_SECTION = re.compile(
+    rf"(?:{_SECTION_WORD}(?:[ &/,;:-]+|$))+$|.{{0,40}}\b(?:Desk|Section)\b(?:;.*| \w{{1,3}})?$"
+    r"|.{0,40}; \w{1,3}$",
+    re.IGNORECASE,
+)
 _FACTIVA_TEXT = "*[contains(@class, 'articleParagraph')]"
 _FACTIVA_ARTICLES = (
     "//div[starts-with(@class, 'article ')][contains(@class, 'Article')]"
@@ -50,10 +65,18 @@ _NEXIS_TAIL = re.compile(
     r"|Load-Date):|(Classification|Graphic|UPDATE: \d+\. \w+ \d{4})$"
 )
 _NEXIS_END = "End of Document"
+_PUBLISHER = re.compile(r"Newstex\b|.{0,40} Blogs$")
+_FULL_LINE = 40  # characters, in a headline's large type
 
 
 def may_be_export(html: bytes) -> bool:
     return b"articleParagraph" in html or b" DOCUMENTS<" in html or _NEXIS_END.encode() in html
+
+
+def is_list(name: str, text: str) -> bool:
+    """Whether it is the cover page that Nexis adds to a zip of articles."""
+    is_cover = "Client/Matter:" in text and "Job Number:" in text and _NEXIS_END not in text
+    return is_cover or "_doclist." in name.lower().rpartition("/")[2]
 
 
 def from_html(html: str) -> list[Article]:
@@ -111,11 +134,33 @@ def _nexis_uni(lines: list[str]) -> Iterator[Article]:
             yield _row(header[:1], "", "", body)
             continue
         date = dates[-1]
-        # A cover page, with a list of the articles, may come before the first.
-        top = date - 2 if number == 0 and date > 4 else 0
-        yield _row(header[top : date - 1], header[date - 1], header[date], body)
+        top = _after_cover(header, date) if number == 0 else 0
+        # Only a PDF's full lines go on. Below the headline stand any publisher, and the source.
+        end = top + 1
+        while (
+            end < date - 1 and len(header[end - 1]) > _FULL_LINE and _goes_on(article, header[end])
+        ):
+            end += 1
+        yield _row(header[top : min(end, date - 1)], header[date - 1], header[date], body)
     if "Body" in rest:
         yield Unreadable(_CUT_OFF)
+
+
+def _after_cover(header: list[str], date: int) -> int:
+    """Where the first headline is. A cover page, which lists the articles, may come before it."""
+    listed = next((i for i in range(date) if header[i].startswith("1. ")), None)
+    if listed is not None:
+        start = header[listed][3:]
+        for top in range(max(listed + 1, date - 6), date - 1):
+            if start[:30] == header[top][:30]:
+                return top
+    if listed is None and date <= 4:
+        return 0
+    return date - 3 if date > 2 and _PUBLISHER.match(header[date - 2]) else date - 2
+
+
+def _goes_on(lines: list[str], line: str) -> bool:
+    return bool(lines[lines.index(line) - 1]) and not _PUBLISHER.match(line)
 
 
 def _nexis_classic(lines: list[str]) -> Iterator[Article]:
@@ -165,12 +210,23 @@ def _factiva_lines(lines: list[str]) -> Row:
     length = _find(_FACTIVA_LENGTH, lines)
     if length == len(lines):
         return _row([], "", "", lines)
-    # A section's name may stand above the headline, and a byline below it.
-    above = [line for line in lines[max(length - 3, 0) : length] if not line.startswith("By ")]
     below = lines[length + 1 : length + 11]
     date, source = _date_and_source(below)
     notice = next((i for i, line in enumerate(below) if _COPYRIGHT.search(line)), 2)
-    return _row([max(above, key=len, default="")], source, date, lines[length + notice + 2 :])
+    body = lines[length + notice + 2 :]
+    return _row([_headline(lines[max(length - 3, 0) : length], body)], source, date, body)
+
+
+def _headline(lines: list[str], body: list[str]) -> str:
+    """A section's name may stand above it, and a byline below. It alone says what the body says."""
+    opening = " ".join(body)[:_OPENING].casefold()
+
+    def merit(line: str) -> tuple[bool, bool, int, int]:
+        words = re.findall(r"[\u3400-\u9fff]{2}|[^\W\d]{3,}", line.casefold())
+        shared = sum(word[:5].removesuffix("s") in opening for word in words if word not in _COMMON)
+        return not _BYLINE.match(line), not _SECTION.match(line[:80]), shared, len(line)
+
+    return max(lines, key=merit, default="")
 
 
 def _coded(lines: list[str]) -> dict[str, list[str]]:

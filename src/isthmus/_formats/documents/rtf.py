@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from striprtf.striprtf import destinations
 
 from isthmus._formats.entries import Unreadable
+from isthmus._formats.streams import check_marks
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2})++)|\\(.)|([{}])|([^\\{}\r\n]+)|.",
@@ -150,6 +151,7 @@ def _code_page(number: int | None) -> str | None:
 
 def text(data: bytes) -> str:
     """As it shows with its changes accepted. Text boxes follow the body."""
+    check_marks(data.count(b"\\") - data.count(b"\\'") + 2 * data.count(b"{") + data.count(b"\n"))
     # RTF writes a rare character as two halves.
     said = _Reader().read(data).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return said.replace("\t\n", "\n")

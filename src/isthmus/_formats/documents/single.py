@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from isthmus._core.errors import log
 from isthmus._core.limits import CONTAINER_SIZE, DOCUMENT_SIZE, WHOLE_SIZE
 from isthmus._formats.decoding import Decoding
-from isthmus._formats.documents import articles, rtf
-from isthmus._formats.entries import Entry, Row, Unparsed
+from isthmus._formats.documents import articles
+from isthmus._formats.entries import SCANNED_PAGES, Entry, Row, Unparsed
 from isthmus._formats.pages import extraction
 from isthmus._formats.streams import whole
 
@@ -32,29 +33,34 @@ def entries(kind: str, source: Iterable[bytes], decoding: Decoding, name: str) -
             from isthmus._formats.documents.mail import message_row
 
             content = message_row(name, decoding, whole(source, CONTAINER_SIZE))
-        case "document":
-            content = {"id": name, "text": decoding.text(whole(source, DOCUMENT_SIZE))}
-        case "subtitles":
-            from isthmus._formats.documents import subtitles
-
-            said = subtitles.text(decoding.text(whole(source, DOCUMENT_SIZE)))
-            content = {"id": name, "text": said}
         case "pdf":
-            from isthmus._formats.documents import pdfs
-
-            text = pdfs.text(whole(source, WHOLE_SIZE), name)
-            found, content = articles.from_text(text), {"id": name, "text": text}
-            for row in (content, *found):  # only now, since an export is read by its lines
-                if isinstance(row, dict):
-                    row["text"] = pdfs.unwrapped(row["text"])
+            found, content = _pdf(whole(source, WHOLE_SIZE), name)
         case _:
             text = _text(kind, source, decoding)
-            found, content = articles.from_text(text), {"id": name, "text": text}
+            found = [] if kind == "document" else articles.from_text(text)
+            content = {"id": name, "text": text}
+    if not found and isinstance(content, dict) and articles.is_list(name, content["text"]):
+        log.info(f"{name} only lists the articles of an export, and is passed over.")
+        return iter(())
     return numbered(found) if found else iter([Entry("", content)])
 
 
 def numbered(found: Iterable[articles.Article]) -> Iterator[Entry]:
     return (Entry(f"article {number}", article) for number, article in enumerate(found, 1))
+
+
+def _pdf(data: bytes, name: str) -> tuple[list[articles.Article], Row]:
+    from isthmus._formats.documents import pdfs
+
+    texts, scanned = pdfs.pages(data)
+    found = articles.from_text("\n\n".join(texts))
+    content: Row = {"id": name, "text": pdfs.running_text(texts)}
+    rows = [row for row in found if isinstance(row, dict)] or [content]
+    for row in rows:  # only now, since an export is read by its lines
+        row["text"] = pdfs.unwrapped(row["text"])
+    if scanned:
+        rows[0][SCANNED_PAGES] = scanned
+    return found, content
 
 
 def _text(kind: str, source: Iterable[bytes], decoding: Decoding) -> str:
@@ -63,5 +69,12 @@ def _text(kind: str, source: Iterable[bytes], decoding: Decoding) -> str:
 
         return word.text(whole(source, WHOLE_SIZE))
     if kind == "rtf":
+        from isthmus._formats.documents import rtf
+
         return rtf.text(whole(source, CONTAINER_SIZE))
-    return decoding.text(whole(source, DOCUMENT_SIZE))
+    text = decoding.text(whole(source, DOCUMENT_SIZE))
+    if kind == "subtitles":
+        from isthmus._formats.documents import subtitles
+
+        return subtitles.text(text)
+    return text

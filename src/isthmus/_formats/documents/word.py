@@ -9,7 +9,7 @@ from lxml import etree
 
 from isthmus._core.limits import CONTAINER_SIZE
 from isthmus._formats.entries import Unreadable
-from isthmus._formats.streams import check_expansion
+from isthmus._formats.streams import check_expansion, check_marks
 
 _SIGNS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 # Tab stops, deleted and moved text, pronunciation guides, and second copies of text boxes.
@@ -68,7 +68,9 @@ def text(data: bytes) -> str:
         if body.file_size > CONTAINER_SIZE:
             raise Unreadable(f"it unpacks past the limit of {CONTAINER_SIZE:,} bytes. Split it up")
         parser = etree.XMLParser(target=_Body(), resolve_entities=False, huge_tree=True)
-        return etree.fromstring(package.read(body), parser)
+        markup = package.read(body)
+        check_marks(markup.count(b"<") - markup.count(b"</"))
+        return etree.fromstring(markup, parser)
     except (
         *(zipfile.BadZipFile, zlib.error, EOFError, etree.XMLSyntaxError),
         *(KeyError, ValueError, RuntimeError),

@@ -7,17 +7,19 @@ import json
 import math
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import date, datetime
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 import orjson
 
 from isthmus._core.atomic import StrPath, replacing, temporary_writes
-from isthmus._core.errors import Error, log
+from isthmus._core.errors import Error
 from isthmus._core.records import clean
 from isthmus._formats.files import File
 from isthmus._formats.outputs.overwriting import check_replaceable, note_written
@@ -25,6 +27,7 @@ from isthmus._formats.outputs.spool import Spool
 from isthmus._formats.tables import parquet
 from isthmus._formats.tables.columns import as_text
 from isthmus._formats.tables.delimited import guarded
+from isthmus._formats.tables.grids import CONTINUED
 
 Write = Callable[[Mapping[str, Any]], None]
 
@@ -57,7 +60,6 @@ def _write_csv(stream: BinaryIO, spool: Spool, separator: str) -> None:
 def _write_xlsx(stream: BinaryIO, spool: Spool) -> None:
     import xlsxwriter
 
-    cut = 0
     with temporary_writes(), tempfile.TemporaryDirectory() as scratch:
         # Packed in memory, since XlsxWriter leaves its zip half open if the disk fills.
         packed = io.BytesIO()
@@ -68,7 +70,7 @@ def _write_xlsx(stream: BinaryIO, spool: Spool) -> None:
             date: book.add_format({"num_format": "yyyy-mm-dd"}),
             datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
         }
-        rows = spool.grid()
+        rows = _continued(spool)
         header = next(rows)
         if len(header) > _SHEET_COLUMNS:
             raise Error(f"A sheet holds {_SHEET_COLUMNS:,} columns. Write CSV or JSON Lines.")
@@ -85,18 +87,28 @@ def _write_xlsx(stream: BinaryIO, spool: Spool) -> None:
                     elif type(cell) in (int, float) and abs(cell) < 1e15 and math.isfinite(cell):
                         sheet.write_number(number, column, cell)
                     elif text := clean(as_text(cell)):
-                        cut += len(text) > _CELL_LENGTH
-                        sheet.write_string(number, column, text[:_CELL_LENGTH])
+                        sheet.write_string(number, column, text)
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from error
     stream.write(packed.getbuffer())
-    if cut:
-        log.warning(
-            f"Cells cut to Excel's limit of {_CELL_LENGTH:,} characters: {cut:,}. "
-            "Write CSV or JSON Lines to keep them whole."
-        )
+
+
+def _continued(spool: Spool) -> Iterator[list[Any]]:
+    """The rows. What does not fit in a cell goes on in further columns, which reading joins."""
+    rows, longest = spool.grid(), Counter[int]()
+    header = next(rows)
+    for row in rows:
+        for column, cell in enumerate(row):
+            if isinstance(cell, str | list | dict):
+                longest[column] = max(longest[column], len(as_text(cell)))
+    rests = [(x, start) for x in longest for start in range(_CELL_LENGTH, longest[x], _CELL_LENGTH)]
+    yield [*header, *(f"{header[x]}{CONTINUED}{start + 1:,}" for x, start in rests)]
+    for row in islice(spool.grid(), 1, None):
+        whole = {x: as_text(row[x]) for x, _ in rests}
+        row += [whole[x][start : start + _CELL_LENGTH] for x, start in rests]
+        yield [whole[x][:_CELL_LENGTH] if x in whole else cell for x, cell in enumerate(row)]
 
 
 def _write_table(stream: BinaryIO, spool: Spool, suffix: str, kept_from: Sequence[File]) -> None:

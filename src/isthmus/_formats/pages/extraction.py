@@ -14,6 +14,7 @@ from operator import sub
 from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Row
 from isthmus._formats.pages.layout import Layout, lay_out
+from isthmus._formats.streams import check_marks
 
 # A whole tag that web pages use. `<3`, `a < b`, `a<b and c>d` and `List<T>` are none.
 _MARKUP = re.compile(
@@ -37,6 +38,7 @@ def page_row(fields: Row, decoding: Decoding, charset: str | None, data: bytes) 
 
 def markup(data: bytes, decoding: Decoding, charset: str | None = None) -> str:
     """`charset` is that of a header, which outranks the page's own."""
+    check_marks(data.count(b"<"))
     meta = _CHARSET.search(data, 0, 10_000)
     return decoding.text(data, charset or (meta[1].decode() if meta else None))
 

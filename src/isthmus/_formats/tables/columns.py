@@ -11,18 +11,27 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from isthmus._core.errors import Error
-from isthmus._formats.tables.nesting import has_field, inner_paths
+from isthmus._formats.tables.nesting import field, has_field, inner_paths
+from isthmus._formats.tables.posts import FULLER, is_about_another, is_object
 
 _TITLES = "title headline subject 标题 標題 题目 題目"
+# Joined to the text, best first. Beside a column called `text`, a subject is more often its label.
+_HEADINGS = (
+    "title headline reviewtitle reviewheadline posttitle articletitle webtitle titre titel título "
+    "titulo タイトル 제목 标题 標題 文章标题 新闻标题 笔记标题 视频标题"
+)
 # For each role, groups of usual names, best first. Two columns from one group are ambiguous.
 _USUAL = {
     "text": (
         "text",
-        "texts 文本 文字 文本内容 文本內容 texte texto 本文",
-        "content contents body fulltext bodytext 正文 内容 內容 全文",
+        "texts 文本 文字 文本内容 文本內容 texte texto 本文 textoriginal",
+        "content contents body fulltext bodytext selftext 正文 内容 內容 全文",
         "document article passage paragraph sentence review reviewtext comment commenttext message "
         "tweet post 文章 文档 文檔 段落 句子 评论 評論 评论内容 評論內容 评价 評價 留言 新闻 新聞",
+        "rawcontent textdisplay maintext articlebody articletext reviewbody postcontent posttext "
+        "transcript 微博正文 微博内容 文章内容 新闻内容 笔记内容",
         "abstract summary description 摘要 简介 簡介 描述",
+        "desc caption",
         _TITLES,
     ),
     "id": ("id", "docid documentid uid uuid 编号 編號", "序号 序號", "url 网址 網址 链接 連結"),
@@ -38,7 +47,8 @@ _RANKS = {
     role: {name: rank for rank, group in enumerate(groups) for name in group.split()}
     for role, groups in _USUAL.items()
 }
-_IGNORED = re.compile(r" \(\d+\)$|[\s_\-\ufeff\u200b]")  # " (2)" marks a repeated header
+# " (2)" marks a repeated header, and ï»¿ is a byte-order mark that was saved as text.
+_IGNORED = re.compile(r" \(\d+\)$|^ï»¿|[\s_\-\ufeff\u200b]")
 
 
 class NoColumn(Error):
@@ -78,10 +88,21 @@ def _remedy(names: Sequence[str], role: str) -> str:
 
 
 class Roles(NamedTuple):
+    """`fuller` are the fields that may hold all of a text that is cut short."""
+
     text: tuple[str, ...]
     id: str | None
     label: tuple[str, ...]
     lang: str | None
+    is_guess: bool = False
+    fuller: tuple[str, ...] = ()
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether the text was guessed from a title alone, or from a vague name in an object."""
+        home, _, name = self.text[-1].rpartition(".")
+        rank = _RANKS["text"].get(column_key(name), 0)
+        return self.is_guess and rank >= _RANKS["text"]["message" if home else "title"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +144,12 @@ class Columns:
 
     def roles(self, row: Mapping[str, Any]) -> Roles:
         names = tuple(row)
-        return _flat_roles(self, names) or _roles(self, names, self._paths(row))
+        found = _flat_roles(self, names)
+        if found and not any([is_object(row[name]) for name in found.text]):  # noqa: C419 (quicker)
+            return found
+        paths = self._paths(row)
+        objects = (x for x in (*names, *paths) if is_object(field(row, x)))
+        return _roles(self, names, paths, frozenset(objects))
 
     def check_named(self, rows: Iterable[Mapping[str, Any]]) -> None:
         """Refuse a named column that none of the rows has."""
@@ -144,20 +170,25 @@ def _flat_roles(columns: Columns, names: tuple[str, ...]) -> Roles | None:
     if any("." in name and not _named(names, name) for name in columns.named):
         return None
     try:
-        return _roles(columns, names, ())
+        return _roles(columns, names, (), frozenset())
     except NoColumn:
         return None
 
 
 @lru_cache(maxsize=256)
-def _roles(columns: Columns, names: tuple[str, ...], paths: tuple[str, ...]) -> Roles:
+def _roles(
+    columns: Columns, names: tuple[str, ...], paths: tuple[str, ...], objects: frozenset[str]
+) -> Roles:
     every = (*names, *paths)
 
     def present(named: Iterable[str | None], role: str) -> list[str]:
         wanted = (x for x in named if x and (not columns.optional or _named(every, x)))
         return list(dict.fromkeys(filter(None, (find_column(every, role, x) for x in wanted))))
 
-    text = present(columns.text, "text") or _usual_text(names, paths)
+    given = present(columns.text, "text")
+    text = given or _usual_text([x for x in every if x not in objects], names)
+    if not text:
+        raise NoColumn(f"There is no text column. {_remedy(every, 'text')}")
     home = "" if text[-1] in names else text[-1].rpartition(".")[0]
 
     def usual(role: str) -> str | None:
@@ -177,20 +208,49 @@ def _roles(columns: Columns, names: tuple[str, ...], paths: tuple[str, ...]) -> 
         next(iter(present([columns.id], "id")), None) or usual("id"),
         tuple(labels()) if columns.labelled else (),
         next(iter(present([columns.lang], "lang")), None) or usual("lang"),
+        is_guess=not given,
+        fuller=() if given else _fuller(every, home),
     )
 
 
-def _usual_text(names: Sequence[str], paths: Sequence[str]) -> list[str]:
-    """A column called `text` is all of the text. One such as `body` is joined to its title."""
-    if (body := find_column(names, "text")) is not None:
-        titles = [name for name in names if name != body and column_key(name) in _TITLES.split()]
-        return [*titles[:1], body] if _RANKS["text"][column_key(body)] > 1 else [body]
-    homes = dict.fromkeys(path.rpartition(".")[0] for path in paths)
-    fitting = [home for home in homes if _usual_inside(paths, home, "text")]
-    nearest = [x for x in fitting if x.count(".") == min(y.count(".") for y in fitting)]
-    if len(nearest) != 1:
-        raise NoColumn(f"There is no text column. {_remedy([*names, *paths], 'text')}")
-    return [f"{nearest[0]}.{name}" for name in _usual_text(_names_in(paths, nearest[0]), ())]
+def _fuller(paths: Sequence[str], home: str) -> tuple[str, ...]:
+    """They stand beside the text or, in what Twitter's own site is sent, one level up."""
+    homes = {f"{x}." if x else "" for x in (home, home.rpartition(".")[0])}
+    starts = ((x + path, x + path.partition(".")[0]) for x in sorted(homes) for path in FULLER)
+    return tuple(
+        path
+        for path, start in starts
+        if any(x == start or x.startswith(f"{start}.") for x in paths)
+    )
+
+
+def _usual_text(paths: Sequence[str], top: Sequence[str]) -> list[str]:
+    """Among the row's own columns, else in the one inner object that is nearest and no worse."""
+    if found := _title_and_body([name for name in paths if name in top]):
+        return found
+    inner = [path for path in paths if path not in top and not is_about_another(path)]
+    homes = dict.fromkeys(path.rpartition(".")[0] for path in inner)
+    ranks = {x: Columns().text_rank(_names_in(inner, x)) for x in homes}
+    merits = {x: (x.count("."), rank) for x, rank in ranks.items() if rank is not None}
+    if not merits:
+        return []
+    home = min(merits, key=merits.__getitem__)
+    depth, rank = merits.pop(home)
+    if any(its_depth == depth or its_rank <= rank for its_depth, its_rank in merits.values()):
+        either = ", ".join(repr(_usual_inside(inner, x, "text")) for x in (home, *merits))
+        raise NoColumn(f"The text could be in {either}. Name the right one with --text-column.")
+    return [f"{home}.{name}" for name in _title_and_body(_names_in(inner, home))]
+
+
+def _title_and_body(names: Sequence[str]) -> list[str]:
+    if (body := find_column(names, "text")) is None:
+        return []
+    keys = {column_key(name): name for name in names if name != body}
+    is_text = _RANKS["text"][column_key(body)] <= 1
+    if "textentities" in keys:  # in Telegram, a title is that of a group or a song
+        return [body]
+    headings = (_HEADINGS if is_text else f"{_HEADINGS} {_TITLES}").split()
+    return [*[keys[key] for key in headings if key in keys][:1], body]
 
 
 def _usual_inside(paths: Sequence[str], home: str, role: str) -> str | None:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from isthmus._core.errors import Error, log, some
+from isthmus._formats.tables.calendars import NUMERAL, in_common_era, number_of
 from isthmus._formats.tables.columns import as_text
 
 PERIODS = ("year", "month", "week", "day")
@@ -18,24 +19,24 @@ _PATIENCE = 30  # different cells that are no date, before the column is taken t
 _GLANCE = 10  # cells by which `looks_like_dates` judges
 _CENTURY_TURN = 69  # as in POSIX: 68 is 2068, and 69 is 1969
 _EXCEL_ZERO, _UNIX_ZERO = datetime(1899, 12, 30), datetime(1970, 1, 1)
-_MINGUO_ZERO = 1911
+# Other years are those of another calendar: Persian, Islamic, Nepali or Hebrew.
+_YEARS = range(1500, 2051)
 
 _TIME = re.compile(
     r"(?:(?<=\d)T|\bat |[上下]午|(?<![\d:]))\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?"
     r"(?: ?[AaPp]\.?[Mm]\b\.?)?"
     r"(?: ?[A-Z]{1,4}(?![A-Za-z]))?(?: ?[+-]\d\d?(?::?\d\d)?)?(?: ?[(\[].*[)\]])?"  # its zone
 )
-_NUMERAL = r"[\d〇○零一二三四五六七八九十廿卅]+"
-_HAN_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 _HAN = re.compile(
-    rf"(民[国國])? ?({_NUMERAL}) ?[年년]"
-    rf"(?: ?({_NUMERAL}) ?[月월](?: ?({_NUMERAL}) ?(?:[日号號일]|$))?|$)"
+    rf"({NUMERAL}) ?[年년]"
+    rf"(?: ?({NUMERAL}) ?[月월](?: ?({NUMERAL}) ?(?:[日号號일]|$))?|$)"
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/. ] ?(\d\d?)(?:[-/. ] ?(\d\d?))?)?")
 _AMONG_WORDS = re.compile(r"\D*(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:\D*|[+-]\d\d:?\d\d)")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(?:(\d\d)(?:T?\d{6}Z?)?)?")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _THREE_NUMBERS = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d?)")
+_SHORT_YEAR = re.compile(r"\s*\d\d(?: ?年|[-/.]\d\d?[-/.]\d\d?(?!\d))")
 _COUNT = re.compile(r"(\d{5}|\d{9,10}|\d{12,13})(\.\d+)?")
 # A month by its name needs a year of four digits, but for Excel's own 05-Mar-24 and Mar-24.
 _NAMED_MONTH = re.compile(r"(?=.*[^\W\d]).*(?<!\d)\d{4}(?!\d).*|(\d\d?-)?[^\W\d]+-\d\d")
@@ -116,6 +117,8 @@ def _read_all(typed: Sequence[str], column: str) -> dict[str, _Reading]:
             unread.append(cell)
         if len(unread) > _PATIENCE and 2 * len(unread) > len(readings):
             raise _no_dates(column, "date", unread)
+    if reader.has_eras:  # then 99年 may well be a year of the same era, and no 1999
+        readings |= {cell: None for cell in readings if _SHORT_YEAR.match(cell)}
     return readings
 
 
@@ -165,13 +168,16 @@ class _Reader:
 
     def __init__(self) -> None:
         self._days: dict[str, _Reading] = {}
+        self.has_eras = False
 
     def read(self, cell: str) -> _Reading:
         if len(cell) > _LONGEST:
             return None
         text = " ".join(_TIME.sub(" ", unicodedata.normalize("NFKC", cell)).split()).strip(" ,.'")
         if text not in self._days:
-            self._days[text] = self._day(text)
+            common = in_common_era(text)
+            self.has_eras |= common != text
+            self._days[text] = self._day(common) if common else None
         return self._days[text]
 
     def _day(self, text: str) -> _Reading:
@@ -185,18 +191,22 @@ class _Reader:
         if match := _COUNT.fullmatch(text):
             return _counted(match[1])
         if match := _HAN.search(text):
-            year, *rest = (_number(part) for part in match.groups()[1:] if part)
-            is_minguo = match[1] or 100 <= year < 200
-            return _valid(year + _MINGUO_ZERO if is_minguo else _full_year(year), *rest)
+            year, *rest = (number_of(part) for part in match.groups() if part)
+            # A short year after a word may be that of a reign.
+            is_plain = year > 99 or (
+                len(match[1]) == 2 and not text[: match.start()][-1:].isalpha()
+            )
+            return _valid(_full_year(year), *rest) if is_plain else None
         return self._named(text) if _NAMED_MONTH.fullmatch(text) else None
 
     def _named(self, text: str) -> _Date | None:
         found = self._parser.get_date_data(text)
-        if not (day := found.date_obj):
+        years = [int(year) for year in re.findall(r"\d{4}", text)]
+        if not (day := found.date_obj) or (years and day.year not in years):
             return None
         # The parser fills in what a date leaves out, and `period` says how much it was given.
         known = {"day": 3, "month": 2}.get(found.period, 1)
-        return _Date(*(day.year, day.month, day.day)[:known])
+        return _valid(*(day.year, day.month, day.day)[:known])
 
     @cached_property
     def _parser(self) -> Any:
@@ -208,7 +218,7 @@ class _Reader:
 def _valid(year: int, month: int | None = None, day: int | None = None) -> _Date | None:
     with suppress(ValueError, OverflowError):
         date(year, 1 if month is None else month, 1 if day is None else day)
-        return _Date(year, month, day)
+        return _Date(year, month, day) if year in _YEARS else None
     return None
 
 
@@ -233,10 +243,3 @@ def _counted(digits: str) -> _Date:
     else:
         moment = _UNIX_ZERO + timedelta(seconds=int(digits if len(digits) < 12 else digits[:-3]))
     return _Date(moment.year, moment.month, moment.day)
-
-
-def _number(numeral: str) -> int:
-    """24, 二〇二四 or 二十四."""
-    digits = numeral.replace("廿", "二十").replace("卅", "三十").translate(_HAN_DIGITS)
-    tens, ten, units = digits.partition("十")
-    return 10 * int(tens or 1) + int(units.replace("十", "") or 0) if ten else int(digits)

@@ -4,10 +4,11 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
-from isthmus._core.limits import WHOLE_SIZE
+from isthmus._core.limits import CONTAINER_SIZE
 from isthmus._formats.entries import Entry, Unreadable, peek
+from isthmus._formats.repair import unescaped
 from isthmus._formats.tables.columns import Columns
 from isthmus._formats.tables.grids import HEAD_ROWS, find_header, named_rows
 from isthmus._formats.tables.stray_quotes import StrayQuotes
@@ -15,6 +16,9 @@ from isthmus._formats.tables.stray_quotes import StrayQuotes
 _SEPARATORS = ",\t;|，"
 _REREADS = 20  # passes over the lines after open quotes; unbounded, time would be quadratic
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_FENCE = re.compile(r"(```|~~~)\w*[,;\t]*\s*")  # of a table that was copied from a chat or a README
+_CHATTER = 8  # lines that may stand above the fence
+_QUOTED = re.compile(r'"[^"]*"')
 # A spreadsheet runs a cell that starts so, unless it is a plain number or follows an apostrophe.
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)'*[=+\-@\t\r]")
 
@@ -30,7 +34,7 @@ def _unguarded(cell: str) -> str:
 
 def starts_with_header(head: Sequence[str], columns: Columns) -> bool:
     """Whether text of no stated format is a table: its first row names a text column."""
-    head = [line for line in head if line.strip()]
+    head = [line for line in head if line.strip() and not _FENCE.fullmatch(line)]
     if columns.numbered or (head and _DECLARED.fullmatch(head[0])):
         return True
     rows = _preview(head, _separator(head, columns))
@@ -41,16 +45,23 @@ def starts_with_header(head: Sequence[str], columns: Columns) -> bool:
 
 
 def entries(lines: Iterator[str], columns: Columns, name: str) -> Iterator[Entry]:
-    csv.field_size_limit(max(csv.field_size_limit(), WHOLE_SIZE))
+    csv.field_size_limit(max(csv.field_size_limit(), CONTAINER_SIZE))
     head, lines = peek(lines, HEAD_ROWS)
+    before = list(takewhile(lambda line: not _FENCE.fullmatch(line), head))
+    if len(before) < min(len(head), _CHATTER) and not _is_table(before, columns):
+        head, lines = peek(_unfenced(lines), HEAD_ROWS)
     if head and (declared := _DECLARED.fullmatch(head[0])):
         separator, lines = declared[1], chain(["\n"], islice(lines, 1, None))
     else:
         separator = _separator(head, columns)
     rows = _preview(head, separator) or [[]]
-    header = rows[find_header(rows, columns)]
+    header = rows[top := find_header(rows, columns)]
     padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
-    grid = _grid(lines, StrayQuotes(name, separator, len(header)), padded=padded)
+    # R quotes every text, so what it leaves bare is a number, or NA for none.
+    typed = head[top].strip() if head else ""
+    is_from_r = not _QUOTED.sub("", typed).strip(separator) or '"NA"' in "".join(head)
+    quotes = StrayQuotes(name, separator, len(header))
+    grid = _grid(lines, quotes, padded=padded, is_from_r=is_from_r)
     if len(header) == 1 and not columns.numbered:
         # With one column, nobody quotes a comma.
         grid = (
@@ -58,6 +69,20 @@ def entries(lines: Iterator[str], columns: Columns, name: str) -> Iterator[Entry
             for place, cells in grid
         )
     return named_rows(grid, columns)
+
+
+def _is_table(lines: Sequence[str], columns: Columns) -> bool:
+    """Then a fence below them is inside a cell."""
+    return any('"' in line for line in lines) or starts_with_header(lines, columns)
+
+
+def _unfenced(lines: Iterator[str]) -> Iterator[str]:
+    """What stands around the table becomes empty lines, so that its own keep their numbers."""
+    is_inside = False
+    for line in lines:
+        is_fence = bool(_FENCE.fullmatch(line))
+        is_inside ^= is_fence
+        yield line if is_inside and not is_fence else "\n"
 
 
 def _preview(head: Sequence[str], separator: str) -> list[list[str]]:
@@ -78,7 +103,7 @@ def _separator(head: Sequence[str], columns: Columns) -> str:
 
 
 def _grid(
-    lines: Iterable[str], quotes: StrayQuotes, *, padded: bool
+    lines: Iterable[str], quotes: StrayQuotes, *, padded: bool, is_from_r: bool
 ) -> Iterator[tuple[str, list[str] | Unreadable]]:
     """Rows of cells. A quote left open costs its own line, and not the lines that it swallows."""
     lines, separator = iter(lines), quotes.separator
@@ -101,6 +126,10 @@ def _grid(
                         yield f"line {at}", line.rstrip("\r\n").split(separator)
                 else:
                     quotes.learn(cells)
+                    if is_from_r and "NA" in cells:
+                        cells = _without_missing("".join(taken), cells, separator)
+                    if "<U+" in taken[0]:
+                        cells = list(map(unescaped, cells))
                     yield f"line {number}", [_unguarded(cell) for cell in cells]
                 number += len(taken)
                 taken.clear()
@@ -113,6 +142,13 @@ def _grid(
                 raise Unreadable("its quotes do not pair up. Export the table again") from None
             number, read_again = number + 1, read_again + len(taken)
             taken.clear()
+
+
+def _without_missing(record: str, cells: list[str], separator: str) -> list[str]:
+    typed = _QUOTED.sub('"', record).split(separator)
+    if len(typed) != len(cells):
+        return cells
+    return ["" if bare.strip() == "NA" else cell for cell, bare in zip(cells, typed, strict=True)]
 
 
 def _loosely(line: str, separator: str) -> list[str] | Unreadable:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
+from isthmus._core.limits import COLUMNS
 from isthmus._formats.entries import Entry, Unreadable, peek
 from isthmus._formats.tables.columns import Columns, as_text, column_key
 
@@ -13,6 +14,7 @@ Cells = Sequence[Any]
 Grid = Iterable[tuple[str, Cells | Unreadable]]
 
 HEAD_ROWS = 50  # how far down a header is looked for
+CONTINUED = ", from character "  # in the name of a column that holds the rest of long cells
 
 _IMPORT_ID = re.compile(r"""\{["']ImportId["']\s*:""")
 
@@ -37,12 +39,15 @@ def find_header(rows: Sequence[Cells], columns: Columns) -> int:
 def named_rows(grid: Grid, columns: Columns) -> Iterator[Entry]:
     head, grid = peek(iter(grid), HEAD_ROWS)
     rows = [[] if isinstance(cells, Unreadable) else cells for _, cells in head] or [[]]
+    if max(map(len, rows)) > COLUMNS:
+        raise Unreadable(f"it has more than the limit of {COLUMNS:,} columns. Check its line ends")
     start = find_header(rows, columns)
     header = [as_text(cell).strip() for cell in rows[start]]
     if columns.numbered and not (columns.optional and Columns().text_rank(header) is not None):
         start, header = -1, [str(number + 1) for number in range(max(map(len, rows)))]
     names = _distinct(header)
     unnamed = [name for name, typed in zip(names, header, strict=True) if not typed]
+    rests = [(x, name) for name in names if (x := name.rpartition(CONTINUED)[0]) and x in names]
     below = _more_headers(header, rows[start + 1 : start + 3]) if start >= 0 else 0
     for place, cells in islice(grid, start + 1 + below, None):
         if isinstance(cells, Unreadable):
@@ -55,6 +60,8 @@ def named_rows(grid: Grid, columns: Columns) -> Iterator[Entry]:
             for name in unnamed:
                 if row[name] == "":
                     del row[name]
+            for first, name in rests:
+                row[first] = as_text(row[first]) + as_text(row.pop(name))
             yield Entry(place, row)
 
 

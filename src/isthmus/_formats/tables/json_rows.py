@@ -7,8 +7,10 @@ from itertools import chain, islice
 from typing import Any
 
 from isthmus._core.limits import DOCUMENT_SIZE, JSON_DEPTH, WHOLE_SIZE
-from isthmus._formats.entries import Entry, Row, Unparsed, Unreadable
+from isthmus._formats.entries import Entry, Row, Unparsed, Unreadable, peek
+from isthmus._formats.streams import split_lines, whole
 from isthmus._formats.tables.columns import Columns
+from isthmus._formats.tables.nesting import field, has_field
 
 # Unlike orjson, this takes what Python itself writes: NaN, long integers and lone surrogates.
 _DECODER = json.JSONDecoder(strict=False)
@@ -16,23 +18,26 @@ _SPACE = re.compile(r"[\s\ufeff\x1a]*")
 _BETWEEN = re.compile(r"[\s,\x1a]*")
 _TOO_DEEP = f"is nested deeper than the limit of {JSON_DEPTH} levels"
 _REST = "The rest of the file was not read"
+_OPENING = 500  # blocks, which hold the longest line that can be a record
 _CONTAINERS = frozenset((dict, list))
 
 
-def entries(lines: Iterator[str], columns: Columns) -> Iterator[Entry]:
+def entries(texts: Iterator[str], columns: Columns) -> Iterator[Entry]:
     """Whatever the suffix says, the first lines show whether a line is a record."""
-    head: list[str] = []
-    filled: list[str] = []
-    while len(filled) < 2 and (line := next(lines, "")):
-        head.append(line)
-        if not _SPACE.fullmatch(line):
-            filled.append(line)
-    if _a_record_a_line(filled):
-        for number, line in enumerate(chain(head, lines), 1):
+    head, texts = peek(texts, 2)
+    if "".join(head).lstrip().startswith("["):
+        yield from array_entries(texts)
+        return
+    if len(_first_lines(head)) < 3:  # the second may go on
+        head, texts = peek(texts, _OPENING)
+    is_lines = _a_record_a_line(_first_lines(head)[:2])
+    del head
+    if is_lines:
+        for number, line in enumerate(split_lines(texts), 1):
             if line[0] == "{" or not _SPACE.fullmatch(line):
                 yield Entry(f"line {number}", Unparsed(_parse_line, line))
     else:
-        items = (item for value in _values(chain(head, lines)) for item in _items(value, columns))
+        items = (item for value in _values(texts) for item in _items(value, columns))
         for number, item in enumerate(items, 1):
             yield Entry(f"item {number}", _row(item))
 
@@ -74,6 +79,10 @@ def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
     return match.end() if (match := pattern.match(text, position)) else position
 
 
+def _first_lines(texts: list[str]) -> list[str]:
+    return list(islice((line for line in split_lines(texts) if not _SPACE.fullmatch(line)), 3))
+
+
 def _a_record_a_line(head: list[str]) -> bool:
     if len(head) < 2 or head[0].strip() == "{":
         return False
@@ -99,25 +108,22 @@ def _fault(error: ValueError) -> str:
     return "a number is too long"
 
 
-def _values(lines: Iterable[str]) -> Iterator[Any]:
+def _values(texts: Iterable[str]) -> Iterator[Any]:
     """One value, or several in a row as `jq` prints them."""
-    pieces, length = [], 0
-    for line in lines:
-        pieces.append(line)
-        if (length := length + len(line)) > WHOLE_SIZE:
-            raise Unreadable(
-                f"it is longer than the limit of {WHOLE_SIZE:,} characters. Save it as JSON Lines"
-            )
-    text, position = "".join(pieces), 0
-    pieces.clear()
-    while (position := _skip(_SPACE, text, position)) < len(text):
-        try:
+    # As bytes, since one emoji makes a string take four bytes a character.
+    blocks = (text.encode("utf-8", "surrogatepass") for text in texts)
+    try:
+        text = whole(blocks, WHOLE_SIZE, "Save it as JSON Lines").decode("utf-8", "surrogatepass")
+        position = 0
+        while (position := _skip(_SPACE, text, position)) < len(text):
             value, position = _DECODER.raw_decode(text, position)
-        except RecursionError:
-            raise Unreadable(f"it {_TOO_DEEP}. {_REST}") from None
-        except ValueError as error:
-            raise Unreadable(f"it is not valid JSON ({_fault(error)}). {_REST}") from None
-        yield value
+            yield value
+    except RecursionError:
+        raise Unreadable(f"it {_TOO_DEEP}. {_REST}") from None
+    except ValueError as error:
+        raise Unreadable(f"it is not valid JSON ({_fault(error)}). {_REST}") from None
+    except MemoryError:
+        raise Unreadable("it does not fit in memory. Save it as JSON Lines") from None
 
 
 def _items(value: Any, columns: Columns) -> list[Any]:
@@ -132,16 +138,26 @@ def _items(value: Any, columns: Columns) -> list[Any]:
             return [{name: part[key] for name, part in value.items()} for key in parts[0]]
         if _all(parts, list) and len(set(map(len, parts))) == 1 and not _all(parts[0], dict):
             return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-    tables = [part for part in parts if _all(part, dict) and columns.known(part[0])]
+    lists = [part for part in parts if _all(part, dict)]
+    tables = _with_text(lists, columns) or [rows for rows in lists if columns.known(rows[0])]
     rank = columns.text_rank(name for name, part in value.items() if isinstance(part, str))
     if rank is not None and (rank < 3 or not tables):  # a wrapper may have a title or a message
         return [value]
+    if not tables and isinstance(chats := value.get("chats"), dict):  # all of a Telegram account
+        tables = [field(chats, "list.messages") or []] if has_field(chats, "list.messages") else []
     if tables:
         return list(chain.from_iterable(tables))
     if _all(parts[1:], dict) and _all(parts, dict) and None not in map(columns.text_rank, parts):
         return [{"id": key} | part for key, part in value.items()]
     inner = [part for part in parts if isinstance(part, list | dict)]
     return _items(inner[0], columns) if len(inner) == 1 and not columns.known(value) else [value]
+
+
+def _with_text(lists: list[list[Row]], columns: Columns) -> list[list[Row]]:
+    """Those with the surest text column: the messages, say, and not the channels' descriptions."""
+    ranks = [columns.text_rank({name for row in rows[:100] for name in row}) for rows in lists]
+    best = min((rank for rank in ranks if rank is not None), default=-2)
+    return [rows for rows, rank in zip(lists, ranks, strict=True) if rank == best]
 
 
 def _all(values: Any, kind: type) -> bool:

@@ -6,7 +6,9 @@ from types import ModuleType
 from typing import Any, BinaryIO
 
 from isthmus._core.errors import require
+from isthmus._core.limits import EXPANSION_FREE_BYTES
 from isthmus._formats.entries import Entry, Unreadable
+from isthmus._formats.streams import check_expansion
 
 BATCH = 1_000  # rows in memory at once, against the cost of a call
 
@@ -15,14 +17,15 @@ def library(module: str = "pyarrow") -> ModuleType:
     return require(module, extra="parquet", purpose="Parquet")
 
 
-def open_file(source: str | BinaryIO) -> Any:
-    return library("pyarrow.parquet").ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
+def open_file(source: str | BinaryIO, **options: Any) -> Any:
+    reader = library("pyarrow.parquet").ParquetFile
+    return reader(source, buffer_size=1 << 20, pre_buffer=False, **options)
 
 
 def entries(source: str | BinaryIO) -> Iterator[Entry]:
     arrow = library()
     try:
-        with open_file(source) as file:
+        with open_file(source, read_dictionary=_shared_texts(source)) as file:
             rows = (
                 dict(zip(batch.schema.names, cells, strict=True))
                 for batch in file.iter_batches(BATCH, use_threads=False)
@@ -34,8 +37,26 @@ def entries(source: str | BinaryIO) -> Iterator[Entry]:
         raise Unreadable("the Parquet data is damaged or cut off. Copy the file again") from error
 
 
+def _shared_texts(source: str | BinaryIO) -> list[str]:
+    """The small columns of text. There, a long text may be stored once for a great many rows."""
+    about = open_file(source).metadata
+    groups = map(about.row_group, range(about.num_row_groups))
+    chunks = [group.column(number) for group in groups for number in range(group.num_columns)]
+    check_expansion(
+        sum(chunk.total_uncompressed_size for chunk in chunks),
+        sum(chunk.total_compressed_size for chunk in chunks),
+    )
+    texts = {x.path_in_schema for x in chunks if x.physical_type == "BYTE_ARRAY"}
+    large = {x.path_in_schema for x in chunks if x.total_uncompressed_size > EXPANSION_FREE_BYTES}
+    return [name for name in texts - large if "." not in name]
+
+
 def _values(column: Any) -> list[Any]:
     """Python has no nanoseconds, may lack a time zone, and ends at the year 9999."""
+    if library().types.is_dictionary(column.type):
+        used = column.indices.unique()
+        shared = dict(zip(used.to_pylist(), _values(column.dictionary.take(used)), strict=True))
+        return [shared[index] for index in column.indices.to_pylist()]
     faults = (library().ArrowException, ValueError, LookupError, OverflowError)
     for zoned in (True, False):
         with suppress(*faults):

@@ -23,7 +23,7 @@ _REMEDY = "Delete any stray cells far from the table, or save it as CSV"
 
 def entries(data: bytes, columns: Columns, name: str) -> Iterator[Entry]:
     """The rows of each visible sheet that has as good a text column as any."""
-    sheets, faulty = isolated(_sheets, data, remedy=_REMEDY)
+    sheets, faulty, hidden = isolated(_sheets, data, remedy=_REMEDY)
     ranks = {title: _text_rank(sheet, columns) for title, sheet in sheets.items()}
     best = min((rank for rank in ranks.values() if rank is not None), default=None)
     chosen = [title for title, rank in ranks.items() if rank == best][: 1 if best is None else None]
@@ -33,6 +33,8 @@ def entries(data: bytes, columns: Columns, name: str) -> Iterator[Entry]:
             f"Sheets read from {name}: {', '.join(map(repr, chosen))}."
             + (f" Left out, for lack of the text column: {left}." if left else "")
         )
+    if hidden:
+        log.info(f"Hidden sheets of {name} are left out: {', '.join(map(repr, hidden))}.")
     for title in chosen:
         sheet = f"sheet {title!r}, " if len(sheets) > 1 else ""
         rows = ((f"{sheet}row {number + 1}", row) for number, row in sheets[title].items())
@@ -56,14 +58,19 @@ def _with_values(entry: Entry, columns: Columns) -> Entry:
     return Entry(entry.place, {k: "" if isinstance(v, NoValue) else v for k, v in row.items()})
 
 
-def _sheets(data: bytes) -> tuple[dict[str, _Sheet], set[str]]:
-    """The visible sheets that hold anything, and the titles of those with a `NoValue`."""
-    from python_calamine import CalamineError
+def _sheets(data: bytes) -> tuple[dict[str, _Sheet], set[str], list[str]]:
+    """The visible sheets that hold anything; the titles with a `NoValue`; the hidden ones."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     sheets, faulty = {}, set()
     try:
         archive = _archive(data)
-        for title, values in dict(_visible(data)).items():
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        shown = {
+            x.name: x.visible for x in book.sheets_metadata if x.typ == SheetTypeEnum.WorkSheet
+        }
+        hidden = [title for title in shown if shown[title] != SheetVisibleEnum.Visible]
+        for title, values in _loaded(book, (x for x in shown if x not in hidden)).items():
             special = list(special_cells(archive, title)) if archive else []
             faulty |= {title for *_, value in special if isinstance(value, NoValue)}
             if sheet := _rows(values, special):
@@ -75,22 +82,19 @@ def _sheets(data: bytes) -> tuple[dict[str, _Sheet], set[str]]:
         ) from None
     cells = (cell for sheet in sheets.values() for row in sheet.values() for cell in row)
     check_expansion(sum(len(x) if type(x) is str else 8 for x in cells), len(data))
-    return sheets, faulty
+    return sheets, faulty, hidden
 
 
-def _visible(data: bytes) -> Iterator[tuple[str, Any]]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    book, area = CalamineWorkbook.from_filelike(io.BytesIO(data)), 0
-    for about in book.sheets_metadata:
-        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            values = book.get_sheet_by_name(about.name)
-            if (area := area + values.height * values.width) > SHEET_CELLS:
-                raise Unreadable(
-                    f"sheet {about.name!r} spans {values.height:,} rows and {values.width:,} "
-                    f"columns, which takes it past the limit of {SHEET_CELLS:,} cells. {_REMEDY}"
-                )
-            yield about.name, values
+def _loaded(book: Any, titles: Iterable[str]) -> dict[str, Any]:
+    sheets, area = {}, 0
+    for title in titles:
+        values = sheets[title] = book.get_sheet_by_name(title)
+        if (area := area + values.height * values.width) > SHEET_CELLS:
+            raise Unreadable(
+                f"sheet {title!r} spans {values.height:,} rows and {values.width:,} columns, "
+                f"which takes it past the limit of {SHEET_CELLS:,} cells. {_REMEDY}"
+            )
+    return sheets
 
 
 def _archive(data: bytes) -> zipfile.ZipFile | None:

@@ -84,7 +84,7 @@ def upload_routes(study: Study, proposals: Proposals) -> APIRouter:
             tally.check()
             if not any(document.text.strip() for document in documents):
                 raise Error(f"{file.name} has no text.")
-            if tally.unreadable:
+            if tally.unreadable or tally.omissions:
                 tally.report()
         return Input(documents, origin_of(file.name, documents, reader)), notes
 
