@@ -206,8 +206,9 @@ class Classifier:
         aids = Aids.translating(translator, llm, llm_url)
         if aids.translator and not classifier._summary.get("translation"):
             raise Error(f"{path} was fitted with no translator, and needs none. Leave it out.")
-        for each in (classifier, *classifier._variables.values()):
-            each._aids = aids
+        classifier._aids = aids
+        for part in classifier._variables.values():
+            part._aids = aids
         return classifier
 
     @classmethod

@@ -54,7 +54,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         """
         names, labels = self._read_tags(y) if np.ndim(y) > 1 else self._read_classes(y)
         self._names = _distinct(names)
-        given = [row and [self._names[column] for column in row] for row in labels]
+        given = [None if row is None else [self._names[x] for x in row] for row in labels]
         known = [row for row in labels if row is not None]
         self.classifier_ = Classifier(**self.get_params(), multi_label=self._are_tags).fit(
             _texts(X),

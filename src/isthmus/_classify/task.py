@@ -50,7 +50,8 @@ class Task:
         exclusions = {label: tuple(x) for label, x in book.get("exclusions", {}).items()}
         codebook = Codebook(**book | {"labels": tuple(book["labels"]), "exclusions": exclusions})
         taught = state.get("taught") and {x: Verdict(*y) for x, y in state["taught"].items()}
-        return cls(**state | {"codebook": codebook, "taught": taught})
+        built: State = {"codebook": codebook, "taught": taught}
+        return cls(**state | built)
 
 
 def mark(document: Document) -> str:

@@ -88,7 +88,7 @@ class Codebook:
             parents,
             {names[key]: x.examples for key, x in codes.items() if x.examples},
             {names[key]: x.exclusions for key, x in codes.items() if x.exclusions},
-            next((code.scale for code in stated), None) or "nominal",
+            (stated[0].scale if stated else None) or "nominal",
         )
 
     def by_variable(self) -> Mapping[str, "Codebook"]:

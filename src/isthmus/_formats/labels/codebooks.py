@@ -126,7 +126,8 @@ def _code(place: str, row: Mapping[str, Any], roles: Roles) -> Code:
         clean(as_text(row.get(roles["label"][0]))),
         _sentences(lines),
         " ".join(cells["parent"].split()),
-        *(tuple(x for name in roles[role] for x in _items(row, name)) for role in _NUMBERED),
+        tuple(x for name in roles["examples"] for x in _items(row, name)),
+        tuple(x for name in roles["exclusions"] for x in _items(row, name)),
         cells["variable"],
         _SCALES.get(column_key(cells["type"])),
     )

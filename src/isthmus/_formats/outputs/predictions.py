@@ -74,7 +74,8 @@ def from_row(row: Row) -> Prediction:
 
 def _prediction(row: Row) -> Prediction:
     own = {x.name: row[x.name] for x in fields(Prediction) if x.name in row}
-    return Prediction(**{x: tuple(y) if isinstance(y, list) else y for x, y in own.items()})
+    own.update({name: tuple(own[name]) for name in own if isinstance(own[name], list)})
+    return Prediction(**own)
 
 
 def _positions(answers: Predictions) -> list[int] | None:
