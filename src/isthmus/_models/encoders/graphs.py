@@ -72,7 +72,7 @@ def bert_graph(bert: Bert, scales: Mapping[str, Scale]) -> bytes:
         wide = product(prepared(hidden), *pair(widener))
         wide = node("FastGelu" if scales else "Gelu", wide, domain=_FUSED)
         hidden = added(wide, hidden, widener, f"{layer}.output", following)
-    return graph.serialized(hidden)
+    return graph.serialized(hidden, bert.config["hidden_size"])
 
 
 def product_graphs(width: int) -> tuple[bytes, bytes]:
@@ -80,8 +80,8 @@ def product_graphs(width: int) -> tuple[bytes, bytes]:
     weights = np.ones((width, width), np.float32), np.ones(width, np.float32)
     bytewise, plain = _Graph(), _Graph()
     return (
-        bytewise.serialized(bytewise.byte_product(bytewise.as_bytes("input"), *weights)),
-        plain.serialized(plain.float_product("input", *weights)),
+        bytewise.serialized(bytewise.byte_product(bytewise.as_bytes("input"), *weights), width),
+        plain.serialized(plain.float_product("input", *weights), width),
     )
 
 
@@ -126,8 +126,8 @@ class _Graph:
         found = node("MatMulIntegerToFloat", held, matrix.T, _ONE, steps, zero, domain=_FUSED)
         return node("Add", node("Mul", found, own), bias)
 
-    def serialized(self, output: str) -> bytes:
+    def serialized(self, output: str, width: int) -> bytes:
         graph = self._model.graph
         for ends, name in ((graph.input, "input"), (graph.output, output)):
-            ends.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, [None] * 3))
+            ends.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None, width]))
         return self._model.SerializeToString()

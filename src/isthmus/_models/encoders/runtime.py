@@ -34,6 +34,7 @@ class Session:
     def __init__(
         self, graph: bytes, precision: str, provider: str = _CPU, threads: int | None = None
     ) -> None:
+        onnxruntime.disable_telemetry_events()  # on Windows, sessions are logged to the system
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or usable_cores()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
