@@ -11,7 +11,6 @@ from contextlib import suppress
 import pytest
 
 from isthmus._core.labels import NONE, UNSURE
-from isthmus._core.records import FITS_NO_LABEL
 from isthmus._formats import read_rows
 from isthmus._jobs.topics import changes, checks, editing
 from isthmus._workspace.records import Outdated
@@ -127,10 +126,7 @@ def check_that_all_agree(study, sheet):
     del in_sheet[UNSURE]
     assert +Counter({x["label"] or NONE: x["documents"] for x in results.shares().rows}) == in_sheet
     (run,) = results.runs()
-    in_report = Counter({name: n for name, n in run.tally.labels.items() if name})
-    if NONE not in run.classifier.labels:
-        assert in_sheet.pop(NONE, 0) <= run.tally.reasons[FITS_NO_LABEL]
-    assert +in_report == in_sheet
+    assert +run.tally.labels == in_sheet
     for row in rows:
         label, by = screen.shown(row["passage"])
         assert by is None or (label[0], by) == (row["aspect"], row["by"])

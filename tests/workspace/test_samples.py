@@ -1,5 +1,6 @@
 """A checked sample stays true, whatever becomes of the study."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -136,6 +137,14 @@ def test_every_result_names_the_cut(checked, tmp_path):
         page,
     ]
     assert all(cut in each for each in said)
+
+
+def test_the_report_counts_what_only_the_checker_said(study, tmp_path):
+    study.draw(1)
+    study.label(study.contents.sample.due[0], "none of these")
+    study.results().write_report(tmp_path / "report.html")
+    page = re.sub(r"(<[^>]*>|\s)+", " ", (tmp_path / "report.html").read_text("utf-8"))
+    assert ("60 of 60 labelled" in page, "none of these 1 0" in page) == (True, True)
 
 
 def blind_sheet(study, tmp_path):

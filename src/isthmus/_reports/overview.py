@@ -134,10 +134,11 @@ def shares(
     if summary["examples"]:
         series["Labelled set"] = [examples[label] / summary["examples"] for label in plotted]
     rows = []
-    for label in labels:
+    # A checker may have given a label that the model has not learned.
+    for label in dict.fromkeys([*labels, *tally.labels]):
         own = [x.scores[label] for x in answers if label in (x.labels or [x.label])]
         mean = f"{np.mean(own):.2f}" if own else "–"
-        rows.append((label, f"{tally.labels[label]:,}", f"{examples[label]:,}", mean))
+        rows.append((label, f"{tally.labels[label]:,}", f"{examples.get(label, 0):,}", mean))
     title, noun = ("Tag shares", "Tag") if summary["kind"] == "tags" else ("Class shares", "Label")
     return section(
         title,

@@ -231,16 +231,15 @@ def _as_answer(coding: Coding, passage: Passage) -> Prediction:
     own = coding.assignment(passage, {})
     if own.by != "person" and (answer := coding.answer(passage.id)):
         return answer
-    # Once the model has learned "none of these" it is a label, and until then the lack of one.
-    labels = _model(coding).training.labels
-    given = [
-        x for x in own.labels or [own.aspect] if x and (x in labels or x not in (NONE, UNSURE))
-    ]
+    # Among classes "none of these" is an answer like any other. Elsewhere it is the lack of one.
+    training = _model(coding).training
+    blanks = (None, UNSURE) if training.kind == "classes" else (None, UNSURE, NONE)
+    given = [str(name) for name in own.labels or [own.aspect] if name not in blanks]
     return Prediction(
         id=passage.id,
         label=next(iter(given), None),
         confidence=1.0 if given else None,
-        scores={name: float(name in given) for name in labels},
+        scores={name: float(name in given) for name in (*training.labels, *given)},
         lang=passage.lang,
         reason=None if given else FITS_NO_LABEL if own.aspect == NONE else "nobody could tell",
         labels=None if own.labels is None else tuple(given),
