@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from urllib.request import Request, urlopen
 
 import psutil
@@ -65,8 +66,9 @@ def waiting(data: Path) -> None:
             time.sleep(0.5)
             waits.append(ask(address, [sentences.pop()]))
     print(
-        f"One sentence: {alone:.2f} s alone, {max(waits):.2f} s at worst of {len(waits)} under "
-        f"load. The four large requests took {max(each.result() for each in large):.0f} s."
+        f"One sentence: {alone:.2f} s alone, under load {median(waits):.2f} s as a rule and "
+        f"{max(waits):.2f} s at worst of {len(waits)}. "
+        f"The four large requests took {max(each.result() for each in large):.0f} s."
     )
 
 

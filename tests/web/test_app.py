@@ -108,6 +108,7 @@ def test_no_flag_in_any_message_reaches_the_page():
         assert "--" not in for_page(f"It needs {flag}. Name it with {flag}. Or give {flag} X."), (
             flag
         )
+    assert "start the app with --encoder none" in for_page("It failed. Or use --encoder none.")
     assert for_page("No column '--x y'. Add --strict. Mend it.") == "No column '--x y'. Mend it."
 
 

@@ -98,7 +98,7 @@ def test_the_sample_stays_true_as_the_study_changes(page, news, url):
 
     press(page, "+", *"arts", "Enter", "Escape")
     expect(page.locator(".page")).to_contain_text("was not asked about")
-    expect(page.locator("#main").get_by_role("row", name="arts")).to_contain_text("not corrected")
+    expect(page.locator("#main").get_by_role("row", name="arts")).not_to_contain_text("–")
     page.get_by_role("link", name="Check 7 again").click()
     code(page, 7)
     expect(page.locator(".headline b")).to_have_text("100%")
@@ -175,8 +175,9 @@ def test_themes_become_aspects_and_one_variable_is_counted_by_another(page, news
 
 
 def test_a_language_model_is_sent_nothing_until_the_user_agrees(
-    page, news, path, serving, chat_server
+    page, news, path, serving, chat_server, caplog
 ):
+    caplog.set_level("INFO", "isthmus")  # as the command does
     open_topic(
         page,
         serving(labelling_app(Study(OpenWorkspace(path), language_model("m", chat_server.url)))),
@@ -190,10 +191,14 @@ def test_a_language_model_is_sent_nothing_until_the_user_agrees(
     shown, instructions = page.locator("tbody span").all_inner_texts(), page.inner_text("pre")
     assert not chat_server.requests
     click(page, "Send 3 passages")
-    expect(page.locator(".tabs [aria-current]")).to_have_text("Suggested")
+    expect(page.get_by_role("dialog", name="m has answered")).to_contain_text("Added 3 labels")
+    press(page, "Escape")
     sent = {(x.instructions.strip(), x.text) for x in chat_server.requests}
     assert sent == {(instructions.strip(), text) for text in shown}
 
+    tab(page, "Codebook")
+    expect(page.locator(".book")).to_contain_text("The teacher gave 3 answers")
+    tab(page, "All")
     click(page, "Translations")
     expect(dialog(page)).to_contain_text(chat_server.url)
     assert len(chat_server.requests) == 3
@@ -218,7 +223,7 @@ def test_figures_wait_for_the_final_model(page, news, url, build_encoder, monkey
 
     def slowly(live, found, method):
         if method == "auto":
-            with progress.step("Downloading a model (MB)", 400) as advance:
+            with progress.step("Reading", 60), progress.step("Downloading (MB)", 400) as advance:
                 advance(100)
                 finished.wait()
         return read(live, found, method)

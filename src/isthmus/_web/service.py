@@ -175,7 +175,7 @@ def _description(classifier: Classifier) -> Description:
         return {**part.summary, "labels": part.labels, "parents": task_of(part).codebook.parents}
 
     variables = {name: about(part) for name, part in classifier.variables.items()}
-    return Description(**about(classifier) | {"variables": variables})
+    return Description.model_validate(about(classifier) | {"variables": variables})
 
 
 async def _no_route(request: Request, error: Any) -> Response:

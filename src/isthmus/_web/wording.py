@@ -3,6 +3,11 @@
 import re
 
 _IN_THE_PAGE = {
+    r"use --encoder none": "start the app with --encoder none",
+    r"name it with --lang\. If it is, give a --lexicon .*? knows it": "add the file again and name "
+    "it under “More options”. If it is, label some passages, or let a language model code",
+    r"with --coder\. To overwrite, add --force .*?\)": "under “Who labelled it”. To overwrite, "
+    "tick the box below that",
     r"Where --label-column is repeated": "Where several label columns are ticked",
     r"Add --day-first or --month-first, or": "Choose the order above, or",
     r"with --text-column": "under “Text”",
@@ -13,7 +18,7 @@ _IN_THE_PAGE = {
     r", such as --encoding utf-16-le": " under “More options”",
     r"with --encoding": "under “More options”",
 }
-_COMMAND_LINE = re.compile(r"(?<![^\s(`])--[a-z][a-z-]+|`isthmus |in Python\b")
+_COMMAND_LINE = re.compile(r"(?<![^\s(`])--(?!encoder none)[a-z][a-z-]+|`isthmus |in Python\b")
 _SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z`-])")
 _QUOTED = re.compile(r"(?<!\w)'[^']*'(?!\w)")
 

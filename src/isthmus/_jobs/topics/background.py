@@ -47,8 +47,9 @@ class Steps:
             del self._open[id(step)]
 
     def outermost(self) -> Step | None:
-        """The first that has a total, if any has."""
-        return min(self._open.copy().values(), key=lambda step: not step.total, default=None)
+        """The first that has a total and is moving, since a step may wait for a download in it."""
+        steps = self._open.copy().values()
+        return min(steps, key=lambda step: (not step.total, not step.done), default=None)
 
 
 @contextmanager

@@ -31,9 +31,10 @@ def result_routes(study: Study) -> APIRouter:
 
     @routes.post("/accuracy")
     def accuracy(topic: Number) -> dict[str, Any]:
-        with study.working():
+        with study.working() as notes:
             result = study.results(topic).accuracy()
-        return {"checked": result.scored, "headlines": result.headlines, "aspects": result.labels}
+        found = {"checked": result.scored, "headlines": result.headlines, "aspects": result.labels}
+        return found | {"notes": list(map(for_page, notes))}
 
     @routes.post("/agreement")
     def agreement(topic: Number) -> dict[str, Any]:

@@ -92,7 +92,8 @@ def upload_routes(study: Study, proposals: Proposals) -> APIRouter:
     def add_example() -> None:
         example, _ = read(_EXAMPLE, Reader().unlabelled())
         with study.working():
-            study.workspace.apply(changes.add_documents(study.workspace, [example], "cohesion"))
+            operation = changes.add_documents(study.workspace, [example], "cohesion")
+            study.workspace.apply(operation._replace(description="Load the example"))
 
     @routes.post("/upload/preview")
     def preview(file: Upload, reader: Reading, labelled: bool = False) -> dict[str, Any]:

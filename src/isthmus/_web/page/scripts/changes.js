@@ -40,7 +40,7 @@ export function review(proposal, action, { problems = [], other } = {}) {
     }
     closeDialogs();
     go(state.place);
-    toast(`Done: ${proposal.description}`);
+    toast("Done. “Last change”, below the topics, can undo it.");
   }
   draw();
   const danger = proposal.effects.some(({ verb }) => verb === "remove");

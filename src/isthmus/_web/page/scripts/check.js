@@ -33,6 +33,7 @@ export function check() {
     later(sample),
     learned ? accuracy() : h("p.panel", null, nothing),
     more(),
+    blindSheet("A second reader can check the same sample."),
   );
 }
 
@@ -47,27 +48,29 @@ function checking({ drawn, due, unasked }) {
   const isAskedAgain = unasked.length > 0 && ownLabel(currentCard()).length > 0;
   const again =
     "The codebook has changed since this passage was checked. Confirm its label, or change it.";
-  const blindSheet = () => save("sample/sheet", { suffix: "xlsx" }, "blind sheet");
-  const reader = h(
-    "section.reader",
-    null,
-    h(
-      "p.soft",
-      null,
-      "Someone else reads this language? The blind sheet has the texts, and no suggestions.",
-    ),
-    h(
-      "div.buttons",
-      null,
-      button("Download the blind sheet", null, blindSheet),
-      button("Bring it back", null, addLabels),
-    ),
-  );
   const buttons = [
     step("Cannot tell", "c", cannotTell),
     !isAskedAgain && step("Stop here", null, stop),
   ];
-  return oneAtATime(caption, buttons, [isAskedAgain && h("p.note", null, again), reader]);
+  return oneAtATime(caption, buttons, [
+    isAskedAgain && h("p.note", null, again),
+    blindSheet("Does someone else read this language?"),
+  ]);
+}
+
+function blindSheet(why) {
+  const out = () => save("sample/sheet", { suffix: "xlsx" }, "blind sheet");
+  return h(
+    "section.reader",
+    null,
+    h("p.soft", null, `${why} The blind sheet has the texts, and no suggestions.`),
+    h(
+      "div.buttons",
+      null,
+      button("Download the blind sheet", null, out),
+      button("Bring it back", null, addLabels),
+    ),
+  );
 }
 
 function invitation() {
@@ -161,6 +164,7 @@ function accuracy() {
         " are now corrected for these mistakes.",
       ),
     ),
+    results.notes.map((text) => h("p.note", null, text)),
     table(
       ["Aspect", "In the sample", "Right when suggested (precision)", "Found (recall)"],
       results.aspects.map(row),

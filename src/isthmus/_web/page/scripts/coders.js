@@ -41,7 +41,13 @@ export function chooseCoder() {
     action: "Save",
     async submit({ coder, blind }) {
       await allSaved();
-      Object.assign(state, { coder: coder.trim(), blind: Boolean(blind), undo: [], skipped: [] });
+      Object.assign(state, {
+        coder: coder.trim(),
+        blind: Boolean(blind),
+        undo: [],
+        skipped: [],
+        toast: null,
+      });
       // This tab keeps its own coder, and a new one starts with the latest.
       const kept = JSON.stringify({ coder: state.coder, blind: state.blind });
       for (const storage of [sessionStorage, localStorage]) storage.setItem("coding", kept);

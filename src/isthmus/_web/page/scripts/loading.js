@@ -68,11 +68,11 @@ export async function refresh(wait = WAIT_SECONDS) {
   if (state.topic === null || listed !== visit) return;
   try {
     await sent();
-    while (mine === round) {
+    for (let isFirst = true; mine === round; isFirst = false) {
       const view = await post("view", { ...wanted(), wait });
       if (mine !== round) return;
       show(view);
-      loadResults();
+      if (isFirst || view.settled) loadResults();
       if (view.settled) return;
       if (view.fresh) await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS));
       wait = WAIT_SECONDS;

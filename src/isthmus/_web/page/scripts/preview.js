@@ -2,7 +2,7 @@
 
 import { upload } from "./api.js";
 import { field, option } from "./dialog.js";
-import { h, patch } from "./dom.js";
+import { button, h, patch } from "./dom.js";
 
 const FORMATS = "Excel, CSV, JSON Lines, Word, PDF, text, web pages or crawls.";
 
@@ -58,14 +58,20 @@ export function previewer({ roles, multiple, dropped }) {
       position = target.selectedIndex;
       load();
     };
+    function copy() {
+      for (const each of files) each.options = { ...files[position].options };
+      load();
+    }
+    const isAlike = new Set(files.map(({ options }) => JSON.stringify(options))).size === 1;
+    const which = h(
+      "label.soft",
+      null,
+      "Each file keeps its own columns. Now showing ",
+      h("select", { onchange }, names),
+    );
     return (
-      names.length > 1 &&
-      h(
-        "label.soft",
-        null,
-        "Each file keeps its own columns. Now showing ",
-        h("select", { onchange }, names),
-      )
+      files.length > 1 &&
+      h("div.buttons", null, which, !isAlike && button("Use these for all files", null, copy))
     );
   }
 
@@ -136,7 +142,7 @@ export function previewer({ roles, multiple, dropped }) {
     return [
       column("Id column", "id"),
       column("Language column", "lang"),
-      typed("Language of all texts", "language", "Detected, or a code: ha"),
+      typed("Language of all texts", "language", "A code, such as ha"),
       typed("Encoding", "encoding", "Detected"),
       option("A text file is one document, not one a line", one),
     ];

@@ -5,7 +5,7 @@ import { h, table } from "./dom.js";
 import { downloads } from "./exporting.js";
 import { go, onward } from "./place.js";
 import { regressionRequest } from "./results.js";
-import { dateOrder, figure, groupName } from "./shares.js";
+import { dateOrder, figure, groupName, refusal } from "./shares.js";
 import { ownAspects, state } from "./state.js";
 import { decimal } from "./wording.js";
 import { awaitingModel } from "./working.js";
@@ -30,7 +30,7 @@ export function regression() {
     null,
     question(results.columns ?? []),
     (results.ambiguous || state.place.first) && dateOrder(),
-    results.problem && h("p.panel.problem", null, results.problem),
+    results.problem && refusal(results.problem, regressionRequest().predictors),
     results.rows && [terms(results), figure(results, "regression", regressionRequest())],
   );
 }

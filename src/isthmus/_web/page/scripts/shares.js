@@ -3,9 +3,9 @@
 import { later } from "./check.js";
 import { h, table } from "./dom.js";
 import { downloads } from "./exporting.js";
-import { go, onward } from "./place.js";
+import { go, link, onward } from "./place.js";
 import { grouping, sharesRequest } from "./results.js";
-import { state } from "./state.js";
+import { ownAspects, state } from "./state.js";
 import { languageName, number, percent, range } from "./wording.js";
 import { awaitingModel } from "./working.js";
 
@@ -30,9 +30,20 @@ export function shares() {
       (ambiguous || state.place.first) && dateOrder(),
     ),
     problem
-      ? h("p.panel.problem", null, problem)
+      ? refusal(problem, grouping())
       : [notes(results), figure(results, "shares", sharesRequest()), numbers(results)],
   );
+}
+
+/** Another variable among the `columns` has to be checked too, so the way there is shown. */
+export function refusal(problem, columns) {
+  const { topic } = state.place;
+  const offer = ({ id, name }) => [
+    " ",
+    h("a.onward", { href: link({ topic, variable: id, show: "check" }) }, `Check ${name}`),
+  ];
+  const others = state.view.variables.filter(({ name }) => columns.includes(name));
+  return h("p.panel.problem", null, problem, others.map(offer));
 }
 
 function groupChoice(caption, name, groups) {
@@ -69,7 +80,9 @@ function notes({ basis, notes }) {
   const { sample } = state.view;
   const note = (text, offer) =>
     h("p.note", null, h("span", null, text), " ", onward(offer, "check"));
-  const unasked = `The sample was not asked about ${sample.unasked.join(", ")}, so there is no corrected share for that.`;
+  const what =
+    sample.unasked.length < ownAspects().length ? sample.unasked.join(", ") : "today's aspects";
+  const unasked = `The sample was not asked about ${what}. Those shares are not corrected until it is.`;
   const uncorrected =
     "These shares count the model's mistakes too. A random sample corrects them, and gives error bars.";
   return h(

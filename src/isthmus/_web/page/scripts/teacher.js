@@ -2,8 +2,9 @@
 
 import { post } from "./api.js";
 import { ask } from "./changes.js";
+import { openForm } from "./dialog.js";
 import { button, h, table } from "./dom.js";
-import { fail, toast } from "./notices.js";
+import { fail } from "./notices.js";
 import { go, here } from "./place.js";
 import { ownAspects, state } from "./state.js";
 import { counted, languageName, number } from "./wording.js";
@@ -61,7 +62,7 @@ function plan({ model, address, is_local, requests, tokens, ids }) {
     try {
       const { notes } = await withProgress(`Asking ${model}`, work, { stoppable: true });
       go(here({ show: "suggested" }));
-      toast([`${model} has been asked.`, ...notes].join(" "));
+      openForm({ title: `${model} has answered`, fields: notes.map((text) => h("p", null, text)) });
     } catch ({ message }) {
       go(state.place);
       fail(message);
