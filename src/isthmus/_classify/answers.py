@@ -117,8 +117,8 @@ def _chosen(task: Task, scores: Scores, allow_none: bool) -> list[list[int]]:
     probabilities = scores.probabilities
     if task.kind == "classes":
         chosen = probabilities.argmax(axis=1)[:, None].tolist()
-        if allow_none and scores.misfits is not None:
-            for row in np.flatnonzero(scores.misfits):
+        if scores.misfits is not None:
+            for row in np.flatnonzero(scores.misfits & (allow_none | scores.is_clear)):
                 chosen[row] = []
         return chosen
     applies = probabilities >= (0.5 if scores.thresholds is None else scores.thresholds)

@@ -27,7 +27,8 @@ class Scores:
     """A row for each text. `reasons` has the rows with no answer; `misfits` those on no label.
 
     For tags and for one label, each probability stands by itself, and a label applies from its
-    entry in `thresholds` on. A row of `evidence` may be empty.
+    entry in `thresholds` on. A row of `evidence` may be empty. A misfit is given no label
+    if the user allows that, or if it `is_clear`.
     """
 
     probabilities: Array
@@ -35,6 +36,7 @@ class Scores:
     misfits: Array | None = None
     evidence: list[list[Clue]] | None = None
     thresholds: Array | None = None
+    is_clear: Array | bool = False
 
 
 class Verdict(NamedTuple):

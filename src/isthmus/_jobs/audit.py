@@ -21,7 +21,7 @@ from isthmus._jobs.fitting import Source
 from isthmus._jobs.matching import check_texts, quoted, unambiguous
 from isthmus._jobs.outputs import write_rows
 from isthmus._metrics.comparison import Comparison
-from isthmus._metrics.doubt import most_useful
+from isthmus._metrics.doubt import CANDIDATES, most_useful
 from isthmus._text.likeness import COMPARED
 
 T = TypeVar("T")
@@ -63,10 +63,13 @@ def audit(
     pile, comparisons = study.pile, study.comparisons
     numbers = _open_rows(pile, comparisons.values())
     if doubtful:
-        drawn = _most_doubtful(comparisons[variables[0]], numbers, doubtful)
+        drawn = _most_doubtful(comparisons[variables[0]], numbers, max(doubtful, CANDIDATES))
     else:
         drawn = random_ids(numbers, size, seed)
     found = _documents(pile, drawn, _read(inputs, Reader.of(**reading)))
+    if doubtful:
+        order = _most_useful(comparisons[variables[0]], drawn, found, doubtful)
+        drawn, found = [drawn[x] for x in order], [found[x] for x in order]
     if not is_path(predictions) or Path(predictions).is_file() or Path(predictions).is_dir():
         again = AnswerTable(predictions).read((), with_text={pile.ids[x] for x in drawn})
         check_texts(again, {x: y.text for x, y in zip(drawn, found, strict=True)}, "INPUT")
@@ -127,6 +130,16 @@ def _most_doubtful(comparison: Comparison, numbers: Sequence[int], count: int) -
         )
     scores = np.nan_to_num(comparison.scores[rows][:, is_scored.any(axis=0)])
     return rows[most_useful(scores, count, tags=comparison.kind != "classes")].tolist()
+
+
+def _most_useful(
+    comparison: Comparison, drawn: Sequence[int], documents: Sequence[Document], count: int
+) -> list[int]:
+    from isthmus._classify.default.reading.features import topic_rows
+
+    scores, tags = np.nan_to_num(comparison.scores[drawn]), comparison.kind != "classes"
+    scores = scores[:, ~np.isnan(comparison.scores).all(axis=0)]
+    return most_useful(scores, count, tags=tags, rows=topic_rows(documents))
 
 
 def _documents(pile: Pile, drawn: Sequence[int], documents: Iterable[Document]) -> list[Document]:

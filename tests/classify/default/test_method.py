@@ -108,12 +108,13 @@ def test_explanations_are_the_documents_words_with_glosses(fitted):
     assert (answer.words[0]["word"], answer.words[0]["gloss"]) == ("醫生", "doctor")
 
 
-def test_a_cluster_that_fits_no_label_is_null_only_when_allowed(lexicon):
+def test_a_cluster_that_fits_no_label_is_null(lexicon):
     draw = random.Random(0)
     words = f"熊猫 老虎 大象 猴子 {FILLER}".split()
     strays = [" ".join(draw.choices(words, k=12)) for _ in range(50)]
     classifier = Classifier(lexicon=lexicon).fit(ENGLISH, CHINESE + strays)
-    assert None not in labels(classifier, strays)
+    assert labels(classifier, strays).count(None) > 40
+    assert None not in labels(classifier, CHINESE)
     assert labels(classifier, strays, allow_none=True) == [None] * 50
     assert labels(classifier, CHINESE, allow_none=True).count(None) < 8
 

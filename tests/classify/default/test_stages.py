@@ -85,6 +85,21 @@ def test_the_shift_ignores_shares_and_measures_the_rest(move, expected):
     assert found == pytest.approx(expected, abs=0.04)
 
 
+def test_a_label_that_the_target_lacks_draws_fewer_texts():
+    target = Target((150, 150, 0), noise=0.4)
+    drawn = [np.sum(target.adapted(absence=x, **NO_VOTES).odds.argmax(1) == 2) for x in (10, 0)]
+    assert drawn[0] < drawn[1] / 2
+
+
+def test_a_cluster_that_fits_no_class_is_a_clear_misfit_and_a_hard_text_is_not():
+    target = Target(
+        (160, 100, 100), noise=0.3, clusters=np.repeat([3, 0, 1, 2], [60, 100, 100, 100])
+    )
+    target.scores[:61] = (target.scores[:61] - target.scores[:61].mean(axis=0)) / 3
+    found = target.adapted()
+    assert np.flatnonzero(found.support < found.clear_misfit).tolist() == [*range(60)]
+
+
 def test_texts_that_fit_no_class_do_not_draw_their_neighbours():
     clusters = np.repeat([1, 0, 1, 2], [200, 60, 40, 40])
     target = Target((260, 40, 40), noise=0.3, clusters=clusters)

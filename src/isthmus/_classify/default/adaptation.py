@@ -8,8 +8,8 @@ import numpy as np
 from isthmus._classify.default.params import Params
 from isthmus._classify.default.stages import correction, tagging
 from isthmus._classify.default.stages.blending import Blend, Opinion, blend, view_weights
-from isthmus._classify.default.stages.calibration import Signs, sharpness, support
-from isthmus._classify.default.stages.levelling import Level, level
+from isthmus._classify.default.stages.calibration import Signs, clear_misfit, sharpness, support
+from isthmus._classify.default.stages.levelling import Level, absence, level
 from isthmus._classify.default.stages.neighbourhood import Neighbourhood
 from isthmus._classify.default.stages.self_training import Anchors, changed_answers, self_train
 from isthmus._classify.task import Kind
@@ -20,7 +20,8 @@ _USUAL_LIKENESS = 2.0  # stands in for that of examples, where one label has onl
 
 @dataclass(frozen=True)
 class Adapted:
-    """`odds` has the target's log odds. A text fits no class where its `support` is negative.
+    """`odds` has the target's log odds. A text fits no class where its `support` is negative,
+    and clearly none where that is under `clear_misfit`.
 
     A text that took no part is scored by the sum of each view's scores times its row of `gains`,
     plus `intercept`. Its support rises by `support_slope` with its highest such score.
@@ -35,6 +36,7 @@ class Adapted:
     thresholds: Array | None
     changed_by_round: list[int]
     changed: int
+    clear_misfit: float | None = None
 
     @property
     def probabilities(self) -> Array:
@@ -107,12 +109,20 @@ def corrected_odds(
 def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Params) -> Adapted:
     labels = first.scores.shape[1]
     trained = self_train(first.scores, target.near, target.langs, target.level, anchors, params)
-    odds = trained.odds - trained.odds.mean(axis=1, keepdims=True)
+    validity = max(x.validity for x in target.views if x.leads)
+    assert target.level
+    # Without examples, a label's low scores may as well be due to its wording.
+    known = all(view.skill is not None for view in target.views if view.leads)
+    absent = absence(target.level.peaks, trained.odds, validity * known, params)
+    if anchors:
+        absent *= ~anchors.targets.any(axis=0)
+    odds = trained.odds - absent
+    odds -= odds.mean(axis=1, keepdims=True)
     spread = float(odds.std()) if odds.size else 0
-    changed = changed_answers(first.scores, trained.odds)
-    validity, kept = max(x.validity for x in target.views if x.leads), 1 - changed / (len(odds) + 1)
+    changed = changed_answers(first.scores, odds)
+    kept = 1 - changed / (len(odds) + 1)
     slope = sharpness(Signs(labels, validity, first.agreement, kept, spread), params)
-    supports, unit = support(first.scores, trained.odds.argmax(axis=1), target.near, params)
+    supports, unit = support(first.scores, odds.argmax(axis=1), target.near, params)
     return Adapted(
         odds=slope * odds,
         gains=first.gains * params.anchor * slope,
@@ -122,6 +132,7 @@ def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Par
         thresholds=None,
         changed_by_round=trained.changed,
         changed=changed,
+        clear_misfit=clear_misfit(len(odds), validity, first.topicality, params),
     )
 
 

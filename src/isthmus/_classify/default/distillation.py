@@ -64,6 +64,7 @@ def distil(
         {x: Wordlist.of(x, _commonest(bag), glosses) for x, bag in bags.items()},
         None,
         _fitted(features, targets),
+        adapted.clear_misfit,
     )
     if not least[0] and features.share_apart <= _UNANSWERED:
         return scorer

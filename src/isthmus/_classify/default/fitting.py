@@ -77,7 +77,7 @@ class Learned:
             elif not self.features.bridges.reaches(lang):
                 reasons[row] = no_bridge(lang)
         odds, support = (_at(each, places) for each in (adapted.odds, adapted.support))
-        return scores_of(odds, support, adapted.thresholds, reasons)
+        return scores_of(odds, support, adapted.thresholds, reasons, None, adapted.clear_misfit)
 
 
 def fit(training: Training, cache: Cache | None = None) -> Fitted:

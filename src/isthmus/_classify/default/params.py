@@ -34,6 +34,8 @@ class Params:
         1.1  # the power of inverse density: at 0, clusters say that classes are even
     )
     bandwidth: float = 0.5  # of that density, for each label, in units of the scores' variance
+    absence: float = 10.0  # log odds, for each unit by which a label's best texts fall short
+    least_peak: float = 0.7  # of the other labels' best texts, from where they do
 
     # Self-training
     rounds: int = 5
@@ -51,8 +53,8 @@ class Params:
     # Corrections
     correction: float = 1.0  # how far a person's label moves similar texts
     correction_penalty: float = 1.3  # more than for examples: these are often the hardest texts
-    correction_odds: float = 3.0  # log odds that a wholly wrong answer moves a text just like it
-    same_answer: float = 0.1  # of the kernel: it shows that one label is taken for another
+    correction_odds: float = 4.0  # log odds that a wholly wrong answer moves a text just like it
+    same_answer: float = 0.25  # of the kernel: it shows that one label is taken for another
 
     # Tags, and one label
     tag_smoothing: float = 0.5  # what other texts say of a text's tags, against its own scores
@@ -64,7 +66,8 @@ class Params:
 
     # Calibration
     sharpness: float = 0.43  # turns log odds into calibrated ones, for 4 labels and good evidence
-    least_support: float = 0.35  # below it a text fits no label: more also doubts more good ones
+    least_support: float = 0.45  # below it a text fits no label: more also doubts more good ones
+    clear_support: float = 0.3  # the same, where the user has not said that some may fit none
 
     # Distillation
     tolerated_loss: float = 0.01  # expected accuracy that may be lost by not asking the bridges

@@ -125,8 +125,15 @@ class Snapshot:
         if self.model and self.model.scores is not None and self._knows_the_aspects(self.model):
             answered = [at for at in pool if self.model.answers[at].scores]
             if answered:
-                scores, tags = self.model.scores[answered], contents.topic.multi_label
-                chosen = [answered[row] for row in most_useful(scores, count, tags=tags)]
+                held = answered + [at for at in done if self.model.answers[at].scores]
+                order = most_useful(
+                    self.model.scores[held],
+                    count,
+                    tags=contents.topic.multi_label,
+                    rows=None if self.rows is None else self.rows[held],
+                    done=range(len(answered), len(held)),
+                )
+                chosen = [held[row] for row in order]
         if not chosen and self.rows is not None:
             languages = [passage.lang for passage in found.passages]
             chosen = most_typical(self.rows, languages, done, pool, count)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from isthmus._classify.default.params import Params
+from isthmus._classify.default.params import DEFAULT, Params
 from isthmus._classify.default.reading.bridges import Bridges
 from isthmus._classify.default.reading.cleaning import boilerplate_of, cleaned
 from isthmus._classify.default.reading.sentences import encode, share_out
@@ -17,7 +17,9 @@ from isthmus._classify.default.stages.algebra import language_means, lsa, ridge
 from isthmus._classify.default.stages.neighbourhood import Neighbourhood
 from isthmus._core.arrays import Array, Sparse, unit_rows
 from isthmus._core.progress import step
+from isthmus._core.records import Document
 from isthmus._core.sampling import shuffle_key
+from isthmus._text.language import languages_of
 
 if TYPE_CHECKING:
     from isthmus._models.encoders.encoder import Encoder
@@ -85,7 +87,7 @@ class Features:
         apart = 0.0
         if texts:
             langs, native = np.array([each.lang for each in texts]), words.native()
-            shared = native[:, np.bincount(native.indices, minlength=native.shape[1]) > 1]
+            shared = _shared(native)
             apart = float(np.mean(np.diff(shared.indptr) == 0))
             topics, vectors = _topics(shared, params.dimensions), _centred(words.vectors(), langs)
             sentences = _completed(sentences, np.hstack([topics, vectors]), langs)
@@ -114,6 +116,20 @@ class Features:
     @cached_property
     def rows(self) -> dict[Text, int]:
         return {text: row for row, text in enumerate(self.texts)}
+
+
+def topic_rows(documents: Sequence[Document]) -> Array:
+    """A unit row for each document, or zeros, from the words that they share. It needs no model."""
+    langs, shared = languages_of(documents), boilerplate_of([each.text for each in documents])
+    texts = [
+        Text(x or "en", cleaned(y.text, shared)) for x, y in zip(langs, documents, strict=True)
+    ]
+    native = Words.of(texts, Bridges((), None, None, "")).native()
+    return _topics(_shared(native), DEFAULT.dimensions)
+
+
+def _shared(native: Sparse) -> Sparse:
+    return native[:, np.bincount(native.indices, minlength=native.shape[1]) > 1]
 
 
 def _topics(shared: Sparse, dimensions: int) -> Array:

@@ -18,7 +18,7 @@ from isthmus._core.sampling import shuffle_key
 if TYPE_CHECKING:
     from isthmus._classify.default.scoring.fallback import Fallback
 
-_PLAIN = ("weights", "bias", "thresholds", "least_margin", "fitted")
+_PLAIN = ("weights", "bias", "thresholds", "least_margin", "fitted", "clear_misfit")
 _FEW_NGRAMS = 8  # so few known ones may be stop words or chance, so the text's words are looked up
 
 
@@ -39,6 +39,7 @@ class Scorer:
     words: dict[str, Wordlist]
     fallback: "Fallback | None"
     fitted: dict[str, tuple[Array, Array]] = field(default_factory=dict)
+    clear_misfit: float | None = None  # the support under which no label is given in any case
 
     def score(self, texts: Sequence[str], lang: str, *, explain: bool) -> Scores:
         if lang not in self.bias and not (self.fallback and self.fallback.reaches(lang)):
@@ -50,7 +51,9 @@ class Scorer:
                 self._evidence(text, lang, answer, by_fallback)
                 for text, answer, by_fallback in zip(texts, odds.argmax(1), asked, strict=True)
             ]
-        return scores_of(odds, sums[:, -1], self.thresholds, unknown_rows(known), evidence)
+        return scores_of(
+            odds, sums[:, -1], self.thresholds, unknown_rows(known), evidence, self.clear_misfit
+        )
 
     def sums(self, texts: Sequence[str], lang: str) -> tuple[Array, Array, Array]:
         """Log odds and support, which texts have a known word, and which went to the fallback."""
@@ -128,6 +131,8 @@ def scores_of(
     thresholds: Array | None,
     reasons: dict[int, str],
     evidence: list[list[Clue]] | None = None,
+    clear_misfit: float | None = None,
 ) -> Scores:
     probabilities = softmax(odds) if thresholds is None else sigmoid(odds)
-    return Scores(probabilities, reasons, support < 0, evidence, thresholds)
+    is_clear = clear_misfit is not None and support < clear_misfit
+    return Scores(probabilities, reasons, support < 0, evidence, thresholds, is_clear)

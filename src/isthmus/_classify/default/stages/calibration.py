@@ -9,6 +9,8 @@ from isthmus._classify.default.stages.neighbourhood import Neighbourhood
 from isthmus._core.arrays import Array
 
 _USUAL_SPREAD = 4.0  # of self-trained log odds
+_OWN_PART = 0.7  # of a rise in a text's score that its surroundings share
+_ENOUGH = 100  # texts
 
 
 class Signs(NamedTuple):
@@ -39,11 +41,26 @@ def sharpness(signs: Signs, params: Params) -> float:
 def support(
     first: Array, answers: Array, near: Neighbourhood | None, params: Params
 ) -> tuple[Array, float]:
-    """(mean first score of a text and its neighbours) * unit - least_support, and that unit.
+    """(mean first score of its answer, in and around a text) * unit - least_support.
 
-    Self-training has no part in it, as it makes a cluster that fits no class as sure of itself as
-    any other. The unit allows for a perfect standard score growing with the number of classes.
+    Also how far that rises with the text's own score. Self-training has no part in it, as it makes
+    a cluster that fits no class as sure of itself as any other. The unit allows for the best of
+    more scores being higher.
     """
-    agreed = (first + near.graph @ first) / 2 if near and near.graph.nnz else first
-    unit = 1 / np.sqrt(first.shape[1] - 1)
-    return unit * agreed[np.arange(len(first)), answers] - params.least_support, float(unit)
+    unit = 0.74 / np.log(first.shape[1]) ** 0.75
+    rows = np.arange(len(first))
+    if not (near and near.graph.nnz):
+        return unit * first[rows, answers] - params.least_support, float(unit)
+    own = unit * (first + near.graph @ first)[rows, answers] / 2
+    around = near.graph @ own
+    return (own + around + near.graph @ around) / 3 - params.least_support, float(unit * _OWN_PART)
+
+
+def clear_misfit(texts: int, validity: float, topicality: float, params: Params) -> float | None:
+    """The support under which a text gets no label, even if the user did not ask for that.
+
+    Low scores show this only for topics that the views tell well, and among enough other texts.
+    Elsewhere they mark a hard text, or a neutral one.
+    """
+    evidence = min(1, validity / 0.7) * topicality
+    return params.clear_support * evidence - params.least_support if texts >= _ENOUGH else None

@@ -18,10 +18,14 @@ _LANDMARKS = 300  # texts that density and shift are measured on: time against n
 
 
 class Level(NamedTuple):
-    """`offsets` are added to the centred scores. `weights` are the texts' inverse densities."""
+    """`offsets` are added to the centred scores. `weights` are the texts' inverse densities.
+
+    `peaks` says how high each label's best texts score, against those of the other labels.
+    """
 
     offsets: Array
     weights: Array
+    peaks: Array
 
 
 def shift_of(target: Array, langs: Array, known: Array, classes: Array) -> float:
@@ -53,7 +57,7 @@ def level(
     """
     weights = _inverse_density(first, params)
     if not len(langs):
-        return Level(first.scores, weights)
+        return Level(first.scores, weights, np.ones(first.scores.shape[1]))
     leads = np.array([view.leads for view in views])
     gains = first.gains * leads[:, None] * parts.sum()
     plain = np.einsum("vtl,vl->tl", [view.plain for view in views], gains)
@@ -62,7 +66,31 @@ def level(
     by_clusters = -language_means(first.scores, langs, weights)
     gap, noise = language_means(plain, langs) - by_clusters, (params.bias * shift) ** 2
     error = params.cluster_error**2 + ((gap**2).mean(axis=1, keepdims=True) - 2 * noise).clip(0)
-    return Level(by_clusters + gap * error / (error + noise), weights)
+    offsets = by_clusters + gap * error / (error + noise)
+    return Level(offsets, weights, _peaks(first.scores + offsets))
+
+
+def absence(peaks: Array, odds: Array, validity: float, params: Params) -> Array:
+    """The log odds to take from each label that the target seems to lack.
+
+    Such a label has no text that scores high, and none that it wins clearly. That is evidence only
+    if the views are good, and with few labels and many texts.
+    """
+    texts, labels = odds.shape
+    if not texts:
+        return np.zeros(labels)
+    second, best = np.hsplit(np.sort(odds, axis=1)[:, -2:], 2)
+    both = np.sqrt(peaks * _peaks(odds - np.where(odds == best, second, best)))
+    evidence = (
+        texts / (texts + 10 * labels) * min(1, validity / 0.75) ** 2 / (1 + (labels / 15) ** 4)
+    )
+    return params.absence * evidence * (params.least_peak - both).clip(0)
+
+
+def _peaks(scores: Array) -> Array:
+    best = np.sort(scores, axis=0)[-np.clip(len(scores) // scores.shape[1] // 10, 2, 10) :]
+    peaks = best.mean(axis=0).clip(0)
+    return peaks / (np.quantile(peaks, 0.75) or 1)
 
 
 def _inverse_density(first: Blend, params: Params) -> Array:
