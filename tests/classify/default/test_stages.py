@@ -87,8 +87,13 @@ def test_the_shift_ignores_shares_and_measures_the_rest(move, expected):
 
 def test_a_label_that_the_target_lacks_draws_fewer_texts():
     target = Target((150, 150, 0), noise=0.4)
-    drawn = [np.sum(target.adapted(absence=x, **NO_VOTES).odds.argmax(1) == 2) for x in (10, 0)]
-    assert drawn[0] < drawn[1] / 2
+    known = np.eye(3)[[0, 1, 2] * 3]
+    views = [view(target.scores, validity=0.9)._replace(held_out=known, targets=known)]
+    drawn = [
+        np.sum(adapt(views, target.langs, None, None, "classes", x).odds.argmax(axis=1) == 2)
+        for x in (DEFAULT, replace(DEFAULT, absence=0))
+    ]
+    assert drawn[0] < 0.8 * drawn[1]
 
 
 def test_a_cluster_that_fits_no_class_is_a_clear_misfit_and_a_hard_text_is_not():
@@ -118,6 +123,11 @@ def test_shared_words_mend_what_the_vectors_cannot():
     target = Target(clusters=np.repeat(range(3), 100), by="words")
     target.near = replace(target.near, graph=Target().near.graph)
     assert target.accuracy(neighbours=0) > target.accuracy(neighbours=0, shared_words=0) + 0.03
+
+
+def test_a_target_that_lies_where_the_examples_do_is_changed_less():
+    near, far = (Target().adapted(shift=x, cluster_error=0, bias=9) for x in (0.05, 0.5))
+    assert near.changed < 0.9 * far.changed
 
 
 def test_labels_that_cut_across_the_clusters_are_left_alone():

@@ -14,7 +14,7 @@ class Params:
 
     # First scores
     penalty: float = 0.7  # of the kernel ridge: more gives the class means, less their quirks
-    least_penalty: float = 0.1  # the same, for a target that lies where the examples do
+    least_penalty: float = 0.05  # the same, for a target that lies where the examples do
     word_penalty: float = 1.5  # the same for the two word views, which are noisier
     locality: float = 0.75  # the squared part of the encoders' kernel, which parts close labels
     local_examples: float = 30  # with so few, that part is halved
@@ -28,7 +28,7 @@ class Params:
     lexicon_crossing: float = 0.8  # of their skill on the examples that is left in the target
 
     # Levelling
-    bias: float = 0.7  # of the scores, for a unit of shift: more suits even classes
+    bias: float = 0.9  # of the scores, for a unit of shift: more suits even classes
     cluster_error: float = 0.12  # of the level that clusters show: more believes the plain scores
     sparseness: float = (
         1.1  # the power of inverse density: at 0, clusters say that classes are even
@@ -40,7 +40,7 @@ class Params:
     # Self-training
     rounds: int = 5
     anchor: float = 2.0  # the first scores: more cannot drift, less learns more from the target
-    regression: float = 9.0  # what all other texts say, by leave-one-out ridge
+    regression: float = 11.0  # what all other texts say, by leave-one-out ridge
     neighbours: float = 3.0  # what the nearest texts say
     shared_words: float = 0.5  # beside the ridge: headlines' words are too rare for LSA
     vote_penalty: float = 3.0  # of that ridge: more trusts only broad patterns
@@ -49,6 +49,7 @@ class Params:
     voice_slope: float = 3.0  # how quickly it falls off below that
     nearest: int = 10
     full_smoothness: float = 0.85  # the correlation with neighbours that topics have
+    full_shift: float = 0.4  # that of another publisher, from which the votes count in full
 
     # Corrections
     correction: float = 1.0  # how far a person's label moves similar texts

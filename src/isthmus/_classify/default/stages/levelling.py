@@ -26,6 +26,7 @@ class Level(NamedTuple):
     offsets: Array
     weights: Array
     peaks: Array
+    shift: float
 
 
 def shift_of(target: Array, langs: Array, known: Array, classes: Array) -> float:
@@ -57,7 +58,7 @@ def level(
     """
     weights = _inverse_density(first, params)
     if not len(langs):
-        return Level(first.scores, weights, np.ones(first.scores.shape[1]))
+        return Level(first.scores, weights, np.ones(first.scores.shape[1]), 0)
     leads = np.array([view.leads for view in views])
     gains = first.gains * leads[:, None] * parts.sum()
     plain = np.einsum("vtl,vl->tl", [view.plain for view in views], gains)
@@ -67,7 +68,7 @@ def level(
     gap, noise = language_means(plain, langs) - by_clusters, (params.bias * shift) ** 2
     error = params.cluster_error**2 + ((gap**2).mean(axis=1, keepdims=True) - 2 * noise).clip(0)
     offsets = by_clusters + gap * error / (error + noise)
-    return Level(offsets, weights, _peaks(first.scores + offsets))
+    return Level(offsets, weights, _peaks(first.scores + offsets), float(shift))
 
 
 def absence(peaks: Array, odds: Array, validity: float, params: Params) -> Array:

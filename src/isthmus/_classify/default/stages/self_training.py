@@ -42,13 +42,16 @@ def self_train(
     R is what all other texts predict, by ridge and by shared words, and N the mean over the nearest
     ones. A text never votes for itself, and votes less if it fits no class well. The gate is the
     square of the first scores' correlation with their neighbours', so a small target, or labels
-    that cut across clusters, change little.
+    that cut across clusters, change little. It is halved for a target that lies where the
+    examples do, as that has less to teach.
     """
     start = params.anchor * first
     if near is None:
         return SelfTrained(start, [])
     smoothness = max(correlation(near.graph @ first, first), 0)
     gate = (smoothness / params.full_smoothness) ** 2
+    if level:
+        gate *= (1 + min(1, level.shift / params.full_shift) ** 2) / 2
     labels, exclusive = first.shape[1], first.shape[1] > 1
     odds, changed = start, []
     voices = np.ones((len(first), 1))
