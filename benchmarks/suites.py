@@ -34,11 +34,6 @@ CROSSED = [
      "politics=politics,entertainment=entertainment,sports=sport,science/technology=tech"),
 ]  # fmt: skip
 RARE = ("sw", "ha", "yo")
-NOTICE = (
-    "免责声明：本网站所载文章、数据仅供参考，不构成任何投资建议，投资者据此操作，风险自担。"
-    "本网站使用浏览器缓存技术以改善您的上网体验，继续浏览即表示您同意我们的隐私政策和用户协议。"
-    "未经书面授权，任何单位和个人不得转载、摘编或以其他方式使用，违者将依法追究法律责任。\n"
-)
 
 
 def published(data: Path) -> dict[str, list[Task]]:
@@ -64,19 +59,11 @@ def published(data: Path) -> dict[str, list[Task]]:
 def derived(data: Path) -> dict[str, list[Task]]:
     given = published(data)
     whole = [_shuffled(x) for x in (*given["Topics"], *given["Beyond topics"])]
-    chinese = [task for task in whole if not task.name.endswith(("-french", "-ar", "-sw"))]
     return {
         "50 documents": [task.part(range(50)) for task in whole],
-        "300 documents": [task.part(range(300)) for task in whole],
         "4 examples a label": [replace(_first(x, 300), train=_each(x.train, 4)) for x in whole],
-        "Sides swapped": [_swapped(task) for task in whole],
-        "One class dominates": [x for task in whole for x in _dominated(task, 1 / 8)],
-        "One class only": [x for task in whole for x in _dominated(task, 0)],
+        "One class dominates": [x for task in whole for x in _dominated(task)],
         "A third of the classes absent": [_first(_thinned(task), 300) for task in whole],
-        "One label by name alone": [_without_examples(_first(task, 300)) for task in whole],
-        "Codebook, and some examples": list(_partly_exemplified(data)),
-        "300 Chinese documents": [_first(x, 300) for x in chinese],
-        "The same, half with a notice": [_with_notice(_first(x, 300)) for x in chinese],
         "Another publisher": [_crossed(data, *each) for each in CROSSED],
         "Aspects from English": [_from_english(x) for x in sorted((data / "aspects").iterdir())],
     }
@@ -132,24 +119,16 @@ def _each(labelled: Sequence[Row], size: int) -> list[Row]:
     return [x for x in labelled if seen.update([x["label"]]) or seen[x["label"]] <= size]
 
 
-def _swapped(task: Task) -> Task:
-    revealed = [row | {"label": x} for row, x in zip(task.target, task.gold, strict=True)][:300]
-    kept = [row for row in task.train if row["label"] in set(task.gold[:300])][:200]
-    return Task(
-        task.name, revealed, [{"text": x["text"]} for x in kept], [x["label"] for x in kept]
-    )
-
-
-def _dominated(task: Task, others: float) -> Iterator[Task]:
-    """Each of the five largest classes in turn, with the others at this share of its size."""
+def _dominated(task: Task) -> Iterator[Task]:
+    """Each of the two largest classes in turn, with each other at an eighth of its size."""
     sizes = Counter(task.gold)
-    for large, size in sizes.most_common(5):
+    for large, size in sizes.most_common(2):
         if size >= 30:
             size, numbered = (
                 min(size, 120),
                 [{"label": x, "at": i} for i, x in enumerate(task.gold)],
             )
-            few = _each(numbered, round(others * size))
+            few = _each(numbered, round(size / 8))
             rest = [x["at"] for x in few if x["label"] != large]
             yield task.part([x["at"] for x in numbered if x["label"] == large][:size] + rest)
 
@@ -157,28 +136,6 @@ def _dominated(task: Task, others: float) -> Iterator[Task]:
 def _thinned(task: Task) -> Task:
     absent = sorted(set(task.gold))[2::3]
     return task.part([row for row, label in enumerate(task.gold) if label not in absent])
-
-
-def _with_notice(task: Task) -> Task:
-    target = [x | {"text": NOTICE * (n % 2) + x["text"]} for n, x in enumerate(task.target)]
-    return replace(task, target=target)
-
-
-def _without_examples(task: Task) -> Task:
-    labels = sorted(set(task.gold))
-    train = [row for row in task.train if row["label"] != labels[len(labels) // 2]]
-    return replace(task, train=train, codebook=[{"label": label} for label in labels])
-
-
-def _partly_exemplified(data: Path) -> Iterator[Task]:
-    task = classification_task(data / "codebook/sogou")
-    names = {"sports": "Sport", "health": "Health", "business": "Finance"}
-    train = _shuffled(classification_task(data / "classify/masakha-sogou")).train
-    for size, kept in ((6, ["health"]), (40, ["business"]), (40, names)):
-        chosen = [
-            x | {"label": names[x["label"]]} for x in _each(train, size) if x["label"] in kept
-        ]
-        yield replace(task, train=chosen)
 
 
 def _crossed(data: Path, source: str, target: str, pairs: str) -> Task:

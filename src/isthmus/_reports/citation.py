@@ -73,7 +73,7 @@ def _question(run: Classification) -> str:
     ordered = " ordered" * bool(task.codebook.order)
     return {
         "classes": f"one of {len(task.labels):,}{ordered} labels{named}"
-        + ", or none" * run.allows_none,
+        + ", or none" * (run.allows_none or bool(run.tally.misfits)),
         "tags": f"any of {counted(len(task.labels), 'tag')}{named}",
         "one": f'the label "{task.labels[0]}"{named}, or none',
     }[task.kind]

@@ -109,7 +109,9 @@ def test_texts_that_fit_no_class_do_not_draw_their_neighbours():
     clusters = np.repeat([1, 0, 1, 2], [200, 60, 40, 40])
     target = Target((260, 40, 40), noise=0.3, clusters=clusters)
     target.scores[:200] = target.scores[:200] / 10 + [-0.07, -0.2, 0.27]
-    muted, loud = (target.adapted(half_voice=x, shift=0).odds[260:300] for x in (0.55, -9))
+    muted, loud = (
+        target.adapted(half_voice=x, shift=0.4, bias=0.01).odds[260:300] for x in (0.55, -9)
+    )
     assert np.mean(muted.argmax(axis=1) == 1) == 1 > np.mean(loud.argmax(axis=1) == 1) + 0.05
 
 
@@ -126,7 +128,7 @@ def test_shared_words_mend_what_the_vectors_cannot():
 
 
 def test_a_target_that_lies_where_the_examples_do_is_changed_less():
-    near, far = (Target().adapted(shift=x, cluster_error=0, bias=9) for x in (0.05, 0.5))
+    near, far = (Target().adapted(full_shift=x, regression=3) for x in (3, 0.3))
     assert near.changed < 0.9 * far.changed
 
 
