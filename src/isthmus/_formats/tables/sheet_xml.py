@@ -19,15 +19,20 @@ class NoValue(Unreadable):
     """A cell that shows an error, or a formula that was never calculated."""
 
 
-def special_cells(archive: zipfile.ZipFile, title: str) -> Iterator[tuple[int, int, Any]]:
-    """Row and column, from 0, and the value. Any other kind of workbook has none."""
+def special_cells(
+    archive: zipfile.ZipFile, title: str, *, is_plain: bool
+) -> Iterator[tuple[int, int, Any]]:
+    """Row and column, from 0, and the value. Any other kind of workbook has none.
+
+    `is_plain` says that calamine gave no empty cell and no long number.
+    """
     links = _elements(archive, "_rels/workbook.xml.rels", "Relationship")
     targets = {link.get("Id"): link.get("Target", "") for link in links}
     sheets = (x for x in _elements(archive, "workbook.xml", "sheet") if x.get("name") == title)
     ids = [value for sheet in sheets for key, value in sheet.items() if key.endswith("}id")]
     part = targets.get(ids[0], "").lstrip("/").removeprefix("xl/") if ids else ""
     paddings = _paddings(archive)
-    if not paddings and not _has_signs(archive, part):
+    if not paddings and (is_plain or not _has_signs(archive, part)):
         return
     for cell in _elements(archive, part, "c"):
         if not (place := _REFERENCE.fullmatch(cell.get("r", ""))):

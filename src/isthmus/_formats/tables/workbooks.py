@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -71,10 +72,13 @@ def _sheets(data: bytes) -> tuple[dict[str, _Sheet], set[str], list[str]]:
         }
         hidden = [title for title in shown if shown[title] != SheetVisibleEnum.Visible]
         for title, values in _loaded(book, (x for x in shown if x not in hidden)).items():
-            special = list(special_cells(archive, title)) if archive else []
-            faulty |= {title for *_, value in special if isinstance(value, NoValue)}
-            if sheet := _rows(values, special):
-                sheets[title] = sheet
+            sheet = _rows(values)
+            if archive and sheet:
+                special = list(special_cells(archive, title, is_plain=_is_plain(sheet, values)))
+                faulty |= {title for *_, value in special if isinstance(value, NoValue)}
+                sheet = _with_special(sheet, values, special)
+            if sheet:
+                sheets[title] = _with_merged(sheet, values)
     # An XML parser's error is a SyntaxError, and that of a locked or unusual zip a RuntimeError.
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, SyntaxError, RuntimeError):
         raise Unreadable(
@@ -107,25 +111,36 @@ def _archive(data: bytes) -> zipfile.ZipFile | None:
     return archive
 
 
-def _rows(values: Any, special: Iterable[tuple[int, int, Any]]) -> _Sheet:
-    if not values.height:
-        return {}
-    margin, width = values.start[1], values.width
-    sheet = {
+def _rows(values: Any) -> _Sheet:
+    return {
         number: [x if type(x) is str else _typed(x) for x in row]
-        for number, row in enumerate(values.iter_rows())
+        for number, row in enumerate(values.iter_rows() if values.height else ())
         if row.count("") < len(row)
     }
+
+
+def _is_plain(sheet: _Sheet, values: Any) -> bool:
+    cells = (cell for row in sheet.values() for cell in row)
+    is_odd = any(x == "" or (type(x) in (int, float) and abs(x) >= 1e15) for x in cells)
+    return len(sheet) == values.height > 1 and not is_odd
+
+
+def _with_special(sheet: _Sheet, values: Any, special: Iterable[tuple[int, int, Any]]) -> _Sheet:
+    margin, width = values.start[1], values.width
     for number, column, shown in special:
         if 0 <= column - margin < width:
             sheet.setdefault(number, [""] * width)[column - margin] = shown
-    # A cell that is merged downwards, such as a label, belongs to each of its rows.
-    for (top, left), (bottom, _) in values.merged_cell_ranges or ():
-        if top in sheet and 0 <= left - margin < width:
-            for number in range(top + 1, min(bottom, values.end[0]) + 1):
-                if number in sheet:
-                    sheet[number][left - margin] = sheet[top][left - margin]
     return dict(sorted(sheet.items()))
+
+
+def _with_merged(sheet: _Sheet, values: Any) -> _Sheet:
+    """A cell that is merged downwards, such as a label, belongs to each of its rows."""
+    numbers = list(sheet)
+    for (top, left), (bottom, _) in values.merged_cell_ranges or ():
+        if top in sheet and 0 <= (column := left - values.start[1]) < values.width:
+            for number in numbers[bisect(numbers, top) : bisect(numbers, bottom)]:
+                sheet[number][column] = sheet[top][column]
+    return sheet
 
 
 def _typed(cell: Any) -> Any:
