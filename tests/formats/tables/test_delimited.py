@@ -126,6 +126,15 @@ def test_a_cell_whose_lines_look_a_little_like_rows_stays_whole(save, rows, cell
     assert rows(save("a.csv", f'id,text\n7,"{cell}"\n')) == [("7", cell, None)]
 
 
+@pytest.mark.parametrize(
+    "table",
+    [",text,label\n1,a,x\n2,b,y\n3,c,NA", "age,text,label\n31,a,x\nNA,b,y\n45,c,NA"],
+    ids=["numbered rows", "among numbers"],
+)
+def test_r_is_known_even_where_it_quotes_nothing(save, rows, table):
+    assert [row[2] for row in rows(save("a.csv", table))] == ["x", "y", None]
+
+
 @pytest.mark.parametrize("separator", ",;\t")
 def test_rs_bare_na_is_missing_and_its_quoted_one_is_text(save, rows, separator):
     table = '""|"id"|"text"|"label"\n"1"|1|"a|NA|""b""\nc"|NA\n"2"|2|NA|"NA"\n'

@@ -7,8 +7,9 @@ from isthmus._formats.entries import Entry, Row
 
 # Android writes `3/5/24, 10:00 - Ann: Hello`, and iOS `[3/5/24, 10:00:00] Ann: Hello`.
 _START = re.compile(
-    r"[\u200e\u200f]?(\[)?(?P<date>\d{1,4}\u200f?[/.-]\d\d?\u200f?[/.-]\d{1,4})[,،]? [^\d\s]{0,3} ?"
-    r"\d\d?[:.]\d\d[^\]-]{0,12}(?(1)\]| -) (?:(?P<sender>[^:]{1,60}): )?"
+    r"[\u200e\u200f]?(\[)?(?P<date>\d{1,4}\u200f?[/.-]\d\d?\u200f?[/.-]\d{1,4})[,،]?\s"
+    r"[^\d\s]{0,3}\s?"
+    r"\d\d?[:.]\d\d[^\]-]{0,12}(?(1)\]|\s-)\s(?:(?P<sender>[^:]{1,60}):\s)?"
 )
 
 

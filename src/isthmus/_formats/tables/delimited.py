@@ -18,6 +18,7 @@ _REREADS = 20  # passes over the lines after open quotes; unbounded, time would 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _FENCE = re.compile(r"(```|~~~)\w*[,;\t]*\s*")  # of a table that was copied from a chat or a README
 _CHATTER = 8  # lines that may stand above the fence
+_NUMBER = re.compile(r"-?\d[\d.,:TZ -]*|TRUE|FALSE")
 _QUOTED = re.compile(r'"[^"]*"')
 # A spreadsheet runs a cell that starts so, unless it is a plain number or follows an apostrophe.
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)'*[=+\-@\t\r]")
@@ -57,9 +58,7 @@ def entries(lines: Iterator[str], columns: Columns, name: str) -> Iterator[Entry
     rows = _preview(head, separator) or [[]]
     header = rows[top := find_header(rows, columns)]
     padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
-    # R quotes every text, so what it leaves bare is a number, or NA for none.
-    typed = head[top].strip() if head else ""
-    is_from_r = not _QUOTED.sub("", typed).strip(separator) or '"NA"' in "".join(head)
+    is_from_r = bool(head) and _is_from_r(head[top:], rows[top:], separator)
     quotes = StrayQuotes(name, separator, len(header))
     grid = _grid(lines, quotes, padded=padded, is_from_r=is_from_r)
     if len(header) == 1 and not columns.numbered:
@@ -83,6 +82,20 @@ def _unfenced(lines: Iterator[str]) -> Iterator[str]:
         is_fence = bool(_FENCE.fullmatch(line))
         is_inside ^= is_fence
         yield line if is_inside and not is_fence else "\n"
+
+
+def _is_from_r(lines: Sequence[str], rows: list[list[str]], separator: str) -> bool:
+    """Then a bare NA is missing. R quotes all text, numbers the rows, or puts NA among numbers."""
+    if not _QUOTED.sub("", lines[0].strip()).strip(separator) or '"NA"' in "".join(lines):
+        return True
+    if [row[:1] for row in rows[:3]] == [[""], ["1"], ["2"]]:
+        return True
+    full = [row for row in rows[1:] if len(row) == len(rows[0])]
+    columns = [set(column) for column in zip(*full, strict=True)]
+    return any(
+        "NA" in cells and len(cells) > 2 and all(map(_NUMBER.fullmatch, cells - {"NA"}))
+        for cells in columns
+    )
 
 
 def _preview(head: Sequence[str], separator: str) -> list[list[str]]:
