@@ -25,7 +25,7 @@ _AS_WRITTEN = {
     "euc_kr": "cp949",
 }
 # Long stretches of ASCII say nothing, yet make chardet overlook a little Chinese among them.
-_SILENT = re.compile(rb"([\s -~]{8})(?:[\s -~]{4})+(?=[\s -~]{4})")
+_SILENT = re.compile(rb"([\s -~]{8})(?:[\s -~]{64}|[\s -~]{4})+(?=[\s -~]{4})")
 _LEAST_CONFIDENCE = 0.005  # below this, chardet has only found a code page that has all the bytes
 
 codecs.register_error("isthmus", lambda error: (BAD_BYTE, error.end))  # type: ignore[attr-defined]
@@ -60,10 +60,11 @@ class Decoding:
         label = chardet.registry.lookup_encoding(declared or "") or ""
         declared = str(_AS_WRITTEN.get(label, label))
         guess = chardet.detect(
-            _SILENT.sub(rb"\1", data),
+            data if declared else _SILENT.sub(rb"\1", data),
             include_encodings=(*_UNICODE, *_MAY_MEAN.get(declared, [declared])),
             no_match_encoding=declared or "utf-8",
             compat_names=False,
+            max_bytes=len(data) + 1,
         )
         found = guess["encoding"] or ""
         is_sure = bool(declared) or found == "utf-8" or guess["confidence"] >= _LEAST_CONFIDENCE
