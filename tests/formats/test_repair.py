@@ -28,3 +28,18 @@ def test_what_r_and_python_escape_is_decoded(cell):
 )
 def test_clean_text_stays_as_it_is(text):
     assert cell_text(text) == text
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ('wxid_a1:\n<msg><emoji md5="abc" /></msg>', ""),
+        ('<sysmsg type="revokemsg"><revokemsg>recalled</revokemsg></sysmsg>', ""),
+        (
+            '<?xml version="1.0"?><msg><appmsg><title><![CDATA[央行降息]]></title></appmsg></msg>',
+            "央行降息",
+        ),
+    ],
+)
+def test_wechats_xml_gives_only_what_was_said(cell, text):
+    assert cell_text(cell) == text

@@ -35,8 +35,9 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
         "--input-format",
         {
             "metavar": "NAME",
-            "help": "csv, tsv, jsonl, json, xlsx, parquet, html, mhtml, eml, pdf, docx, rtf, warc, "
-            "lines (a document a line) or document (a document a file). Default: detected.",
+            "help": "csv, tsv, jsonl, json, xlsx, parquet, sav, dta, html, mhtml, eml, pdf, docx, "
+            "rtf, subtitles, warc, lines (a document a line) or document (a document a file). "
+            "Default: detected.",
         },
     ),
     "strict": ("--strict", {"is_flag": True, "help": "Stop at the first unreadable record."}),

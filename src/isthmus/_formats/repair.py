@@ -10,12 +10,19 @@ _SUSPECT = re.compile(r"[\0-\x7f]*+[\xa1-\u017f‰√‚РС][\x80-\u25ff]")
 # R writes <U+4E3B> or <e4><b8><bb>, and Python \u4e3b or \xe4\xb8\xbb.
 _CHARACTERS = re.compile(r"(?:<U\+(?:000|0010)?[0-9A-F]{4,5}>)+|(?:\\u[0-9a-fA-F]{4}){2,}")
 _BYTES = re.compile(r"(?:<[89a-f][0-9a-f]>|\\x[89a-f][0-9a-f]){2,}")
+# WeChat keeps a picture, a sticker or a notice as XML. Only a link or a reply has words.
+_WECHAT = re.compile(
+    r"(?:[\w@-]{1,40}:\s*)?(?:<\?xml[^>]*>\s*)?<(?:msg|sysmsg|revokemsg|voipmsg)\b"
+)
+_TITLE = re.compile(r"<title>(?:<!\[CDATA\[)?([^<]*?)(?:\]\]>)?</title>")
 
 
 def cell_text(cell: str) -> str:
     """Scraped posts and feeds bring their HTML into a table."""
     if "<" in cell or "\\" in cell:
         cell = unescaped(cell)
+        if _WECHAT.match(cell):
+            cell = title[1] if (title := _TITLE.search(cell)) else ""
     return repaired(fragment_text(cell) if "<" in cell or "&" in cell else cell)
 
 

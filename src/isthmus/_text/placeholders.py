@@ -3,6 +3,7 @@
 import re
 
 _LONGEST = 200  # characters of a text that may be nothing else
+_LONGEST_POST = 500  # in an article, [图片] and the like are a caption, and weigh nothing
 _SIGN = r"""
       \[[\u3040-\u9fff\uac00-\ud7af]{1,5}\] (?:\ ?\d+["″秒])?  # [捂脸], [スタンプ], [语音] 5"
     | \[(?:[a-z]+\d*(?:\ [a-z]+){0,2}|666|\ ?(?:removed|deleted)\ by\ [\w ]+)\]  # [Photo]
@@ -55,6 +56,6 @@ _BRACKETED = re.compile(r"\[(\w{1,4})\]")
 
 def without_placeholders(text: str) -> str:
     """Empty if the text is nothing else."""
-    if "[" in text:
+    if len(text) <= _LONGEST_POST and "[" in text:
         text = _BRACKETED.sub(lambda found: "" if found[1] in _EMOTICONS else found[0], text)
     return "" if len(text) <= _LONGEST and _NOTHING.fullmatch(text) else text
