@@ -242,3 +242,20 @@ def test_figures_wait_for_the_final_model(page, news, url, build_encoder, monkey
         finished.set()
     settle(page)
     expect(page.locator("#main").get_by_role("row", name="sport")).to_be_visible()
+
+
+def test_a_sample_of_single_labels_is_asked_again_as_tags(page, news, url):
+    open_topic(page, url)
+    draw(page, 9)
+    code(page, 3)
+    click(page, "Stop here")
+    expect(page.locator(".panel")).to_contain_text("sample of 3 passages")
+    tab(page, "Codebook")
+    page.get_by_role("radio", name="Tags").click()
+    expect(page.get_by_role("radio", name="Tags")).to_be_checked()
+    tab(page, "Check")
+    for done in range(3):
+        expect(page.locator(".queue")).to_contain_text(f"{done} of 3 checked")
+        expect(page.locator(".queue .note")).to_contain_text("Confirm its label")
+        press(page, "Enter")
+    expect(page.locator(".headline")).to_contain_text("100%macro-F1")

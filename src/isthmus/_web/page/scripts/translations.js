@@ -11,7 +11,12 @@ const AT_ONCE = 5; // passages, so that the first ones need not wait for a whole
 const known = new Map();
 let isBusy = false;
 
-const key = (id) => `${reader()} ${id}`;
+// By the text, since an id may come to name another passage after a removal.
+const key = (id) =>
+  `${reader()} ${state.cards
+    .get(id)
+    ?.pieces.map(([text]) => text)
+    .join("")}`;
 const setting = () => `translations ${JSON.stringify(state.workspace.translator)}`;
 
 /** A program runs unasked. A language model is sent nothing until the user has agreed. */

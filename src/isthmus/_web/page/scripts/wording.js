@@ -1,6 +1,7 @@
 // Numbers and languages in words.
 
 const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
+const UNNAMED = { und: "No language", mis: "Unknown language" };
 
 export const number = (value) => value.toLocaleString("en");
 
@@ -14,4 +15,4 @@ export const coderName = (name) => name || "Unnamed coder";
 
 export const range = (low, high) => `${Math.round(100 * low)}–${percent(high)}`;
 
-export const languageName = (lang) => (lang === "und" ? "No language" : LANGUAGES.of(lang));
+export const languageName = (lang) => UNNAMED[lang] ?? LANGUAGES.of(lang);
