@@ -25,6 +25,7 @@ def test_the_summary_counts_every_row_and_says_where(caplog):
 
 
 def test_what_was_read_only_in_part_is_counted(caplog):
+    caplog.set_level("INFO")
     tally, later = Tally(), Tally()
     tally.add(Document("a", fields={"scanned_pages": 2}), answer("sport"))
     later.add(Document("a" * 200_001, fields={"scanned_pages": 1}), answer("sport"))

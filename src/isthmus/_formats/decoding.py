@@ -28,7 +28,7 @@ _AS_WRITTEN = {
 _SILENT = re.compile(rb"([\s -~]{8})(?:[\s -~]{64}|[\s -~]{4})+(?=[\s -~]{4})")
 _LEAST_CONFIDENCE = 0.005  # below this, chardet has only found a code page that has all the bytes
 
-codecs.register_error("isthmus", lambda error: (BAD_BYTE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("isthmus", lambda error: (BAD_BYTE, error.end))
 
 
 @dataclass(frozen=True, slots=True)

@@ -160,10 +160,10 @@ def _text_entries(
             raise Unreadable(f"its header is longer than the limit of {DOCUMENT_SIZE:,} characters")
         return True, delimited.entries(lines, columns, name)
     if kind is None:
-        from isthmus._formats.documents import articles, single
+        from isthmus._formats.news import exports
 
-        if articles.from_text("".join(opening)[:_EXPORT_OPENING]):
-            return False, single.numbered(articles.from_text(streams.joined(lines)))
+        if exports.from_text("".join(opening)[:_EXPORT_OPENING]):
+            return False, exports.numbered(exports.from_text(streams.joined(lines)))
     return False, (
         Entry(f"line {number}", {"text": line.rstrip("\r\n")})
         for number, line in enumerate(lines, 1)

@@ -132,7 +132,7 @@ class Tally:
             ids = ", ".join(self.unanswered_ids[reason]) + (", ..." if count > _SHOWN else "")
             log.info(f"  {count:,} unanswered ({ids}): {reason}")
         for omission in self.omissions:
-            log.warning(f"  {omission}")
+            log.info(f"  {omission}")
         for problem in self.problems:
             log.warning(f"  Unreadable: {problem}")
         if self.unreadable > _SHOWN:

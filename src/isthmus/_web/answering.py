@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from isthmus._core.records import Document
 from isthmus._formats import page_text
 from isthmus._formats.outputs.writers import json_line
-from isthmus._formats.reading import cell_text
+from isthmus._formats.repair import cell_text
 from isthmus._parallel.chunks import chunks
 from isthmus._parallel.labelling import Labeller, Options
 from isthmus._parallel.pool import worker_pool

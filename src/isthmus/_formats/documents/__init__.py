@@ -1,1 +1,1 @@
-"""Files of running text: PDF, Word, mail and exports of news databases."""
+"""Files of running text: PDF, Word, mail, subtitles and chats."""

@@ -6,28 +6,29 @@ from functools import partial
 from isthmus._core.errors import log
 from isthmus._core.limits import CONTAINER_SIZE, DOCUMENT_SIZE, WHOLE_SIZE
 from isthmus._formats.decoding import Decoding
-from isthmus._formats.documents import articles
 from isthmus._formats.entries import SCANNED_PAGES, Entry, Row, Unparsed
+from isthmus._formats.news import exports, nexis
+from isthmus._formats.news.articles import Article
 from isthmus._formats.pages import extraction
 from isthmus._formats.streams import whole
 
 
 def entries(kind: str, source: Iterable[bytes], decoding: Decoding, name: str) -> Iterator[Entry]:
     """What is surely one document is left unparsed, for a worker process."""
-    found: list[articles.Article] = []
+    found: list[Article] = []
     content: Row | Unparsed
     match kind:
         case "html":
             data = whole(source, DOCUMENT_SIZE)
-            if articles.may_be_export(data):
-                found = articles.from_html(extraction.markup(data, decoding))
+            if exports.may_be_export(data):
+                found = exports.from_html(extraction.markup(data, decoding))
             content = Unparsed(partial(extraction.page_row, {"id": name}, decoding, None), data)
         case "mhtml":
             from isthmus._formats.documents.mail import saved_page
 
             html = saved_page(decoding, whole(source, CONTAINER_SIZE))
-            if articles.may_be_export(html.encode()):
-                found = articles.from_html(html)
+            if exports.may_be_export(html.encode()):
+                found = exports.from_html(html)
             content = {"id": name, "text": extraction.page_text(html)}
         case "eml":
             from isthmus._formats.documents.mail import message_row
@@ -37,23 +38,19 @@ def entries(kind: str, source: Iterable[bytes], decoding: Decoding, name: str) -
             found, content = _pdf(whole(source, WHOLE_SIZE), name)
         case _:
             text = _text(kind, source, decoding)
-            found = [] if kind == "document" else articles.from_text(text)
+            found = [] if kind == "document" else exports.from_text(text)
             content = {"id": name, "text": text}
-    if not found and isinstance(content, dict) and articles.is_list(name, content["text"]):
+    if not found and isinstance(content, dict) and nexis.is_list(name, content["text"]):
         log.info(f"{name} only lists the articles of an export, and is passed over.")
         return iter(())
-    return numbered(found) if found else iter([Entry("", content)])
+    return exports.numbered(found) if found else iter([Entry("", content)])
 
 
-def numbered(found: Iterable[articles.Article]) -> Iterator[Entry]:
-    return (Entry(f"article {number}", article) for number, article in enumerate(found, 1))
-
-
-def _pdf(data: bytes, name: str) -> tuple[list[articles.Article], Row]:
+def _pdf(data: bytes, name: str) -> tuple[list[Article], Row]:
     from isthmus._formats.documents import pdfs
 
     texts, scanned = pdfs.pages(data)
-    found = articles.from_text("\n\n".join(texts))
+    found = exports.from_text("\n\n".join(texts))
     content: Row = {"id": name, "text": pdfs.running_text(texts)}
     rows = [row for row in found if isinstance(row, dict)] or [content]
     for row in rows:  # only now, since an export is read by its lines

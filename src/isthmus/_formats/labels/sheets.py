@@ -15,7 +15,8 @@ from isthmus._core.records import Document, Prediction, prediction_row
 from isthmus._formats.labels.answer_sheets import is_blind, of_variable, scores_in, variables_in
 from isthmus._formats.labels.tags import as_tags, label_and_tags
 from isthmus._formats.outputs.predictions import Predictions, rows_of
-from isthmus._formats.reading import cell_text, read_rows
+from isthmus._formats.reading import read_rows
+from isthmus._formats.repair import cell_text
 from isthmus._formats.tables import nesting
 from isthmus._formats.tables.columns import (
     Columns,

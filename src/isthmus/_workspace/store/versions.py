@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from isthmus._core.records import Document
 from isthmus._core.wording import counted
-from isthmus._formats.reading import cell_text
+from isthmus._formats.repair import cell_text
 from isthmus._workspace.ledger import Ledger
 from isthmus._workspace.store import sources
 from isthmus._workspace.store.columns import as_json, packed

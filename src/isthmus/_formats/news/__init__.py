@@ -1,0 +1,1 @@
+"""Exports of the news databases Factiva and Nexis, which hold many articles in one file."""
