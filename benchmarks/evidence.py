@@ -19,7 +19,7 @@ from isthmus._models.lexicons.pairs import from_pairs
 
 # A label, what it excludes, and the label that those documents have.
 EXCLUSIONS = [
-    ("Jobs", "schools, universities and exams", "Education"),
+    ("Careers", "schools, universities and exams", "Education"),
     ("Finance", "internet and computer companies", "Information technology"),
     ("Travel", "history, literature and the arts", "Culture"),
 ]
