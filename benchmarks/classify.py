@@ -27,7 +27,7 @@ def table_head(*names: str) -> None:
 def table_row(name: str, *values: float) -> None:
     print(
         f"| {name} |",
-        " | ".join(f"{x:.3f}".replace("0.", ".", abs(x) < 1) for x in values),
+        " | ".join(f"{x:.3f}".replace("0.", ".", int(abs(x) < 1)) for x in values),
         "|",
         flush=True,
     )

@@ -25,7 +25,7 @@ class Params:
     merit: float = 3.0  # the power of validity by which encoders are weighed: at 0, all alike
     word_weight: float = 0.15  # of a word view beside the encoders, where it agrees with them
     lexicon_weight: float = 0.15  # of translated words that are as valid as the encoders
-    lexicon_crossing: float = 0.8  # of their skill on the examples that is left in the target
+    word_crossing: float = 0.8  # of words' skill on the examples that is left in the target
 
     # Levelling
     bias: float = 0.9  # of the scores, for a unit of shift: more suits even classes
@@ -66,7 +66,7 @@ class Params:
     resemblance: float = 0.67  # to the one label's examples, against their own, for a text to fit
 
     # Calibration
-    sharpness: float = 0.43  # turns log odds into calibrated ones, for 4 labels and good evidence
+    sharpness: float = 0.45  # turns log odds into calibrated ones, for 4 labels and good evidence
     least_support: float = 0.45  # below it a text fits no label: more also doubts more good ones
     clear_support: float = 0.3  # the same, where the user has not said that some may fit none
 

@@ -12,7 +12,7 @@ from isthmus._core.arrays import Array, reciprocal
 
 _FULL_AGREEMENT = 0.8  # the correlation of two views that both do a task well
 _USUAL_AGREEMENT = 0.65
-_LONE_ENCODER = 0.88  # stands in for the agreement of an encoder that has no second
+_UNPAIRED = 0.88  # stands in for the agreement of encoders, where there are not two
 
 
 class Opinion(NamedTuple):
@@ -47,7 +47,7 @@ class Opinion(NamedTuple):
 class Blend(NamedTuple):
     """`scores` is the sum of each view's times its row of `gains`, less each language's mean.
 
-    `agreement` is the mean correlation of the leading views over the target. `topicality` is 1
+    `agreement` is the mean correlation of the encoders over the target. `topicality` is 1
     where words say what the encoders say, as for topics, and less for tone.
     """
 
@@ -95,8 +95,8 @@ def blend(views: Sequence[Opinion], weights: Array, langs: Array, *, by_label: b
 
     standard = [_standard(view, langs) for view in views]
     leading = sum(view.leads for view in views)
-    pairs = [_agreement(*x) for x in combinations(standard[:leading], 2)]
-    pairs = pairs or [_LONE_ENCODER if standard[leading:] else _USUAL_AGREEMENT]
+    encoders = standard[:leading] if leading < len(views) else []
+    pairs = [_agreement(*x) for x in combinations(encoders, 2)] or [_UNPAIRED]
     topicality = 1.0
     if words := standard[leading:]:
         together = _agreement(np.sum(words, axis=0), np.sum(standard[:leading], axis=0))

@@ -33,7 +33,7 @@ def sharpness(signs: Signs, params: Params) -> float:
     undoes what does not bear on being right: self-training inflates the odds, and each rival label
     takes some probability.
     """
-    views = (max(signs.validity, 0.1) / 0.8) ** 0.45 * (max(signs.agreement, 0.4) / 0.8) ** 1.35
+    views = (max(signs.validity, 0.1) / 0.8) ** 0.45 * (max(signs.agreement, 0.55) / 0.8) ** 1.35
     scale = (signs.labels / 4) ** 0.28 * (_USUAL_SPREAD / max(signs.spread, params.anchor)) ** 0.55
     return float(params.sharpness * views * np.exp(1.3 * (signs.kept - 1)) * scale)
 

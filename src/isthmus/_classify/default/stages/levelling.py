@@ -12,7 +12,7 @@ import numpy as np
 from isthmus._classify.default.params import Params
 from isthmus._classify.default.stages.algebra import language_means
 from isthmus._classify.default.stages.blending import Blend, Opinion
-from isthmus._core.arrays import Array
+from isthmus._core.arrays import Array, reciprocal
 
 _LANDMARKS = 300  # texts that density and shift are measured on: time against noise
 
@@ -54,15 +54,16 @@ def level(
     The clusters of the centred scores give c, and the mean of the plain scores gives o. The second
     counts as far as the target has not moved in other ways too. t is the variance of the first's
     error, which is taken to be larger if the two differ by more than the shift explains.
-    `parts` are the weights of the views, of which only the leading ones tell o.
+    `parts` are the weights of the views, of which the leading ones tell o, the least moved most.
     """
     weights = _inverse_density(first, params)
     if not len(langs):
         return Level(first.scores, weights, np.ones(first.scores.shape[1]), 0)
-    leads = np.array([view.leads for view in views])
-    gains = first.gains * leads[:, None] * parts.sum()
-    plain = np.einsum("vtl,vl->tl", [view.plain for view in views], gains)
-    shift = (parts * leads) @ [view.shift for view in views]
+    shifts = np.array([view.shift for view in views])
+    says = parts * [view.leads for view in views] / (shifts**2 + 0.01)
+    says /= says.sum()
+    gains = first.gains * (says * reciprocal(parts) * parts.sum())[:, None]
+    plain, shift = np.einsum("vtl,vl->tl", [view.plain for view in views], gains), says @ shifts
 
     by_clusters = -language_means(first.scores, langs, weights)
     gap, noise = language_means(plain, langs) - by_clusters, (params.bias * shift) ** 2
