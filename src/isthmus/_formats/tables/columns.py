@@ -148,7 +148,7 @@ class Columns:
         if found and not any([is_object(row[name]) for name in found.text]):  # noqa: C419 (quicker)
             return found
         paths = self._paths(row)
-        objects = (x for x in (*names, *paths) if is_object(field(row, x)))
+        objects = (x for x in _usual_for_text(names + paths) if is_object(field(row, x)))
         return _roles(self, names, paths, frozenset(objects))
 
     def check_named(self, rows: Iterable[Mapping[str, Any]]) -> None:
@@ -162,6 +162,12 @@ class Columns:
     def _paths(self, row: Mapping[str, Any]) -> tuple[str, ...]:
         named = (name for name in self.named if name not in row and has_field(row, name))
         return tuple(dict.fromkeys((*inner_paths(row), *named)))
+
+
+@lru_cache(maxsize=256)
+def _usual_for_text(paths: tuple[str, ...]) -> list[str]:
+    keys = {*_RANKS["text"], *_HEADINGS.split()}
+    return [path for path in paths if column_key(path.rpartition(".")[2]) in keys]
 
 
 @lru_cache(maxsize=256)  # JSON rows each bring their own names, nearly always the same
