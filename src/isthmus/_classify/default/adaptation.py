@@ -24,8 +24,8 @@ class Adapted:
     and clearly none where that is under `clear_misfit`.
 
     A text that took no part is scored by the sum of each view's scores times its row of `gains`,
-    plus `intercept`. Its support rises by `support_slope` with its highest such score.
-    `thresholds` is None if the labels exclude each other.
+    plus `intercept`. Its support rises from `support_base`, by `support_slope` with its highest
+    such score. `thresholds` is None if the labels exclude each other.
     """
 
     odds: Array
@@ -36,6 +36,7 @@ class Adapted:
     thresholds: Array | None
     changed_by_round: list[int]
     changed: int
+    support_base: float = 0
     clear_misfit: float | None = None
 
     @property
@@ -122,13 +123,14 @@ def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Par
     changed = changed_answers(first.scores, odds)
     kept = 1 - changed / (len(odds) + 1)
     slope = sharpness(Signs(labels, validity, first.agreement, kept, spread), params)
-    supports, unit = support(first.scores, odds.argmax(axis=1), target.near, params)
+    supports = support(first.scores, slope * odds, params.anchor * slope, target.near, params)
     return Adapted(
         odds=slope * odds,
         gains=first.gains * params.anchor * slope,
         intercept=np.zeros(labels),
-        support=supports,
-        support_slope=unit / (params.anchor * slope),
+        support=supports.values,
+        support_slope=supports.slope,
+        support_base=supports.base,
         thresholds=None,
         changed_by_round=trained.changed,
         changed=changed,

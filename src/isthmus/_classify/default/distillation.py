@@ -76,7 +76,7 @@ def distil(
         missing = targets[: len(sums)] - sums
         offsets = language_means(missing, features.langs, prior=0)
         added = ngrams.packed(sparse_ridge(clean, (missing - offsets)[:exact], PENALTY))
-        own = {ANY_LANGUAGE: np.r_[adapted.intercept, -params.least_support]}
+        own = {ANY_LANGUAGE: np.r_[adapted.intercept, adapted.support_base]}
         own |= _of_languages(offsets, features.langs)
         stages.append(Stage(encoders, gain, dense, added, own, margin))
     fallback = Fallback(

@@ -9,7 +9,6 @@ from isthmus._classify.default.stages.neighbourhood import Neighbourhood
 from isthmus._core.arrays import Array
 
 _USUAL_SPREAD = 4.0  # of self-trained log odds
-_OWN_PART = 0.7  # of a rise in a text's score that its surroundings share
 _ENOUGH = 100  # texts
 
 
@@ -38,22 +37,32 @@ def sharpness(signs: Signs, params: Params) -> float:
     return float(params.sharpness * views * np.exp(1.3 * (signs.kept - 1)) * scale)
 
 
+class Support(NamedTuple):
+    """A text that took no part gets `base`, plus `slope` times the lead of its highest log odds."""
+
+    values: Array
+    slope: float
+    base: float
+
+
 def support(
-    first: Array, answers: Array, near: Neighbourhood | None, params: Params
-) -> tuple[Array, float]:
+    first: Array, odds: Array, gain: float, near: Neighbourhood | None, params: Params
+) -> Support:
     """(mean first score of its answer, in and around a text) * unit - least_support.
 
-    Also how far that rises with the text's own score. Self-training has no part in it, as it makes
-    a cluster that fits no class as sure of itself as any other. The unit allows for the best of
-    more scores being higher.
+    Self-training has no part in it, as it makes a cluster that fits no class as sure of itself as
+    any other. The unit allows for the best of more scores being higher. The `odds` are centred, and
+    would be `gain` times `first` without self-training.
     """
-    unit = 0.74 / np.log(first.shape[1]) ** 0.75
-    rows = np.arange(len(first))
+    unit, at = 0.74 / np.log(first.shape[1]) ** 0.75, (np.arange(len(first)), odds.argmax(axis=1))
     if not (near and near.graph.nnz):
-        return unit * first[rows, answers] - params.least_support, float(unit)
-    own = unit * (first + near.graph @ first)[rows, answers] / 2
+        return Support(unit * first[at] - params.least_support, unit / gain, -params.least_support)
+    own = unit * (first + near.graph @ first)[at] / 2
     around = near.graph @ own
-    return (own + around + near.graph @ around) / 3 - params.least_support, float(unit * _OWN_PART)
+    values = (own + around + near.graph @ around) / 3 - params.least_support
+    lead = odds[at] - odds[at].mean()
+    slope = max(lead @ values, 0) / (lead @ lead or 1)
+    return Support(values, float(slope), float(values.mean() - slope * odds[at].mean()))
 
 
 def clear_misfit(texts: int, validity: float, topicality: float, params: Params) -> float | None:
