@@ -19,7 +19,7 @@ def test_a_model_of_format_3_keeps_its_answers(name):
     for answer, stored in zip(answers, ANSWERS[name], strict=True):
         for variable, then in stored.items():
             now = answer.variables[variable] if variable else answer
-            assert (now.label, now.by) == (then["label"], then["by"])
+            assert (now.label, now.by, now.llm) == (then["label"], then["by"], then["llm"])
             assert now.scores == pytest.approx(then["scores"], abs=2e-4)
 
 

@@ -162,3 +162,5 @@ def test_a_change_to_a_weaker_tag_is_never_passed_over(classify):
     refusal = classify("en.csv", "zh.csv", "--corrections", "tags.csv").stderr
     assert "line 2 has 'b', and tags.csv, line 3 lacks it" in refusal
     assert "would be lost" in classify("en.csv", "zh.csv", "-o", "tags.csv").stderr
+    Path("tags.csv").write_text(sheet.replace("zh1,a", "zh1,c"))
+    assert "not among its" in classify("en.csv", "zh.csv", "--corrections", "tags.csv").stderr

@@ -81,7 +81,7 @@ def labelled_by(row: Mapping[str, Any], columns: Sequence[str]) -> str | None:
 
 
 def changed_tag(labels: Iterable[Label]) -> str | None:
-    """Two of a model's rows that cannot both be its own, since a tag has one threshold.
+    """What shows that a model's rows are not all its own, such as two thresholds for a tag.
 
     In the form of 1.0 and 1.1, nothing in a row shows a change to any tag but its strongest.
     """
@@ -90,7 +90,11 @@ def changed_tag(labels: Iterable[Label]) -> str | None:
     for label in labels:
         if label.author.kind != "model" or label.variable or label.item.labels is None:
             continue
-        for tag, score in scores_in(label.item.fields).items():
+        row = label.item.fields
+        single = label_key(as_text(row.get("label"))) if "labels" in row else ""
+        if single and single not in map(label_key, label.item.labels):
+            return f"{label.place} has a `label` that is not among its `labels`, which count"
+        for tag, score in scores_in(row).items():
             seen = score, label.place
             if label_key(tag) in map(label_key, label.item.labels):
                 weakest[tag] = min(weakest.get(tag, seen), seen)
