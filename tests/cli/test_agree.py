@@ -3,7 +3,8 @@ import json
 import pytest
 
 import isthmus
-from isthmus._formats import read_rows, writing
+from isthmus._formats import read_rows
+from isthmus._jobs.outputs import write_rows
 
 ANN, BO = (
     ["sport", "sport", "money", "money", "sport"],
@@ -12,23 +13,17 @@ ANN, BO = (
 ALPHA = 1 - 2 / (2 * 5 * 5 / 9)  # two of the pairs differ, and each label was given five times
 
 
-@pytest.fixture(autouse=True)
-def _in_tmp_path(tmp_path, monkeypatch):
+@pytest.fixture
+def save(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def save(name, rows):
-    with writing(name, ()) as write:
-        for row in rows:
-            write(row)
-    return name
+    return lambda name, rows: write_rows(name, rows) or name
 
 
 def rows(labels, **same):
     return [{"id": n, "label": label, **same} for n, label in enumerate(labels)]
 
 
-def test_sheets_and_one_long_sheet_give_the_same_whatever_the_gaps_and_spellings(cli):
+def test_sheets_and_one_long_sheet_give_the_same_whatever_the_gaps_and_spellings(cli, save):
     ann = save("ann.csv", rows([*ANN, "", "cannot tell", "money"]))
     bo = save("bo.xlsx", rows([*(f"{x.upper()}." for x in BO), "sport", "sport"])[::-1])
     found = json.loads(cli("agree", ann, bo, "--json").stdout)
@@ -83,7 +78,7 @@ def test_labels_that_are_alike_on_purpose_stay_apart():
     assert len(isthmus.agree(rows(first), rows(second))["labels"]) == 4
 
 
-def test_a_settled_sheet_overrules_the_coders_and_is_no_coder_or_sample(cli):
+def test_a_settled_sheet_overrules_the_coders_and_is_no_coder_or_sample(cli, save):
     sheets = save("ann.csv", rows(ANN)), save("bo.csv", rows(BO))
     cli("agree", *sheets, "-o", "settle.xlsx", "--report", "page.html")
     [row] = read_rows("settle.xlsx")

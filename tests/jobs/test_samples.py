@@ -3,7 +3,7 @@
 import pytest
 
 import isthmus
-from isthmus._formats import writing
+from isthmus._jobs.outputs import write_rows
 from isthmus._jobs.shares import measure_shares
 
 
@@ -13,9 +13,7 @@ def answer(number, label, names="ab", **more):
 
 
 def save(path, rows):
-    with writing(path, ()) as write:
-        for row in rows:
-            write(row)
+    write_rows(path, list(rows))
     return path
 
 

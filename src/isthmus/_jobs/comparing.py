@@ -220,6 +220,8 @@ def _unasked(
 ) -> dict[str | None, Array]:
     """A label that a checker wrote was asked about, even if the sheet did not offer it."""
     offers = {number: asked_of(verdict.row) for number, verdict in found.items()}
+    if not any(offers.values()):
+        return {}
     written: dict[frozenset[str], set[str]] = {}
     for number, offer in offers.items():
         own = written.setdefault(frozenset(offer or ()), set(offer or map(label_key, labels)))

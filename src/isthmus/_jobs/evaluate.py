@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from isthmus._core.atomic import StrPath
+from isthmus._core.errors import Error
 from isthmus._formats.labels.samples import SheetOptions, several
 from isthmus._formats.labels.sheets import AnswerTable, Table
 from isthmus._jobs.comparing import Study, check_random, compare
@@ -63,5 +64,8 @@ def measure_accuracy(
 
 def scored(study: Study, variable: str) -> Evaluation:
     check_random(study, variable)
-    result = score(study.comparisons[variable])
+    comparison = study.comparisons[variable]
+    if {*filter(None, comparison.labels)} <= comparison.unasked.keys() and comparison.unasked:
+        raise Error("No label was on offer throughout the sample. Draw a new one with audit.")
+    result = score(comparison)
     return replace(result, variable=variable, reliability=study.reliability(variable))
