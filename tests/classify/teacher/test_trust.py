@@ -67,7 +67,7 @@ def test_each_language_earns_its_own_and_a_stray_one_gets_the_common_trust():
     trials = {"zh": trial(0.9), "ha": trial(0, seed=1), "yo": trial(0, size=2)}
     odds, said = (np.vstack([x[k] for x in trials.values()]) for k in (0, 1))
     found = reliabilities(trials, Trial(odds, said, NOTHING, NOTHING, levelled=4))
-    assert found["zh"].trust > 0.8 and found["ha"].trust == 0 and 0.3 < found["yo"].trust < 0.7
+    assert found["zh"].trust > 0.75 and found["ha"].trust == 0 and 0.3 < found["yo"].trust < 0.7
 
 
 def test_answers_teach_the_texts_like_them_and_noise_teaches_nothing():

@@ -14,10 +14,10 @@ from isthmus._core.arrays import Array, softmax
 
 OTHERS = ""  # stands for the languages of which the teacher read nothing
 
-_STRAY = 10  # with fewer answers, a language has the trust of all together
+_STRAY = 20  # with fewer answers, a language has the trust of all together
 _BORROWED = 30  # answers' worth of evidence that any other takes from the rest
 _LEARNED_FROM = 2_000  # answers: time against what more would add
-_PENALTY = 1.0
+_PENALTY = 3.0  # of the ridge: more than for examples, since some of these labels are wrong
 _KEPT, _GAINS = (1, 0.7, 0.4), (0, 2, 4, 7, 11, 16)  # tried, for the local odds and the lessons
 
 
@@ -25,7 +25,7 @@ def reliabilities(trials: Mapping[str, Trial], everything: Trial) -> dict[str, R
     """For each language. One with few answers is judged mostly by the rest."""
     evidence = {lang: trial.evidence() for lang, trial in trials.items()}
     pooled = everything.evidence()
-    share = min(1, _BORROWED / (len(everything.said) + len(everything.said_too) or 1))
+    share = _BORROWED / max(everything.worth, _BORROWED)
     found = {OTHERS: everything.reliability(pooled)}
     for lang, trial in trials.items():
         is_stray = len(trial.said) + len(trial.said_too) < _STRAY

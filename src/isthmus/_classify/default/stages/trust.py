@@ -21,7 +21,7 @@ from isthmus._core.arrays import Array, softmax
 _TRUSTS = np.r_[np.linspace(0, 0.95, 20), 0.98]
 _DEVIATIONS = np.linspace(-3, 3, 13)
 # A local model is more often too sure than too modest, and by more.
-_SHARPNESSES = np.exp(_DEVIATIONS * np.where(_DEVIATIONS < 0, 0.7, 0.3))
+_SHARPNESSES = np.exp(_DEVIATIONS * np.where(_DEVIATIONS < 0, 0.55, 0.3))
 
 _USELESS = 0.3  # the chance beforehand that a teacher knows nothing; the others are mostly good
 _AGREEMENTS = 150  # count at most, since two coders' errors are not as independent as is assumed
@@ -29,7 +29,7 @@ _CHECKS = 10  # of a person, beside which agreement with the local model counts 
 _ERRORS_ONLY = 0.2  # the chance that a person labelled only what was wrong, which tells no rate
 _USUAL_GUESSES = 5  # imagined guesses that follow the teacher's own shares
 
-_USEFUL = (1 - _USELESS) * _TRUSTS[1:] ** 2 / (_TRUSTS**2).sum()
+_USEFUL = (1 - _USELESS) * _TRUSTS[1:] / _TRUSTS.sum()
 _PRIOR = np.log(np.r_[_USELESS, _USEFUL]) - _DEVIATIONS[:, None] ** 2 / 2
 
 
@@ -65,6 +65,11 @@ class Trial(NamedTuple):
     @property
     def shares(self) -> Array:
         return shares_of(np.concatenate([self.said, self.said_too]))
+
+    @property
+    def worth(self) -> int:
+        """The answers that its evidence counts for."""
+        return min(len(self.said), _AGREEMENTS) + len(self.said_too)
 
     def evidence(self) -> Array:
         """The log-likelihood of all that was said, for each sharpness and trust."""
