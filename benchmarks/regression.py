@@ -42,6 +42,7 @@ STUDIES = {
     "40 clusters": Study(clusters=40),
     "Unequal chances, 4 to 1": Study(stratified=True),
     "Only 100 checked": Study(checked=100),
+    "Only 100 checked, errors lean": Study(errors=(0.2, 0.2), leans=True, checked=100),
     "98% accuracy": Study(errors=(0.01, 0.03)),
     "Answers at random": Study(errors=(0.5, 0.5)),
 }

@@ -65,7 +65,6 @@ class _Fit:
 
     coefficients: Array
     bread: Array  # the inverse of the information
-    leverage: Array
     unknown: Array
     logistic: bool
 
@@ -88,10 +87,7 @@ class _Fit:
         if logistic:
             plain = np.linalg.pinv(x * np.sqrt(weights)[:, None], rcond=1e-10)
             unknown |= bread.diagonal() > _SEPARATED * (plain**2).sum(axis=1)
-        leverage = (spread * (x @ bread * x).sum(axis=1)).clip(0, 0.99)
-        return cls(
-            fitted.params * scale, bread * np.outer(scale, scale), leverage, unknown, logistic
-        )
+        return cls(fitted.params * scale, bread * np.outer(scale, scale), unknown, logistic)
 
     def influence(self, design: Design) -> Array:
         """Rows by terms: how far one more such row would move each coefficient."""
@@ -191,9 +187,8 @@ class _Pile:
                 moves = self._influence[:, usable] @ slopes
                 moves[known] += weights[:, None] * rest
                 checked = (self._variance(moves) - self._factor * drawing @ rest**2).clip(full / 2)
-            # Each row is judged as if it had been left out of the fits.
-            left_out = rest**2 / (1 - leverage) ** 2 / (1 - own.leverage[:, None])
-            total = checked + drawing @ left_out + imagined
+            # Each row is judged as if it had been left out of the tuning.
+            total = checked + drawing @ (rest / (1 - leverage)) ** 2 + imagined
             estimate = np.where(total < least, own.coefficients - gap[usable] @ slopes, estimate)
             least = np.minimum(total, least)
         return [self._slopes(estimate, least), self._slopes(own.coefficients, alone)]
