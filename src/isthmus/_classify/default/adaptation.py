@@ -20,9 +20,9 @@ _USUAL_LIKENESS = 2.0  # stands in for that of examples, where one label has onl
 
 @dataclass(frozen=True)
 class Adapted:
-    """`odds` has the target's log odds. A text fits no class where its `support` is negative,
-    and clearly none where that is under `clear_misfit`.
+    """`odds` has the target's log odds.
 
+    A text fits no class where its `support` is negative, and clearly so under `clear_misfit`.
     A text that took no part is scored by the sum of each view's scores times its row of `gains`,
     plus `intercept`. Its support rises from `support_base`, by `support_slope` with its highest
     such score. `thresholds` is None if the labels exclude each other.
@@ -113,7 +113,7 @@ def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Par
     validity = max(x.validity for x in target.views if x.leads)
     assert target.level
     # Without examples, a label's low scores may as well be due to its wording.
-    known = all(view.skill is not None for view in target.views if view.leads)
+    known = target.views[0].targets.sum(axis=0).min() >= 3
     absent = absence(target.level.peaks, trained.odds, validity * known, params)
     if anchors:
         absent *= ~anchors.targets.any(axis=0)

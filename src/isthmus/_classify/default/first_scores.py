@@ -33,7 +33,6 @@ from isthmus._text.language import main_languages
 _NAME_VARIANCE = 0.015  # of texts' cosines with a label's own text
 _USUAL_SKILL = 0.7  # where there are too few examples to measure it
 _UNKNOWN_SHIFT = 2.0  # of labels that were learned in different ways, whose levels say nothing
-_TERMS_SHIFT, _NAMES_SHIFT = 0.3, 1.0  # of translated words: from examples, and from names alone
 _WORDS_CROSSING = 0.42  # of a likeness in words that is left in another language
 _JUDGES = 1_000  # examples on which a lexicon is tried: time against noise
 
@@ -132,7 +131,8 @@ def _by_vectors(
 
     leads, validity = is_encoder or not features.encoders, 0.0
     if leads:
-        own, crossing = skill(fit.held_out, targets), 1 - _unknown_share(features) * 0.55
+        unknown = _unknown_share(features)
+        own, crossing = skill(fit.held_out, targets), 1 - unknown * (1 - params.unknown_crossing)
         # Word vectors lie far apart in any two languages, so their shift says nothing of this.
         kept = 1 / (1 + shift**3) if is_encoder else params.word_crossing
         validity = own * min(crossing, kept) if own else _USUAL_SKILL * crossing
@@ -188,7 +188,7 @@ def _by_terms(
     # A lexicon is worth what the examples' labels can be told by, of the terms that it gives here.
     tried = learned(rows[:_JUDGES].multiply(abs(target).sum(axis=0) > 0).tocsr())
     validity = params.word_crossing * (skill(tried.held_out, tried.targets) or _USUAL_SKILL)
-    scores, shift = target @ head.weights, _TERMS_SHIFT if len(targets) else _NAMES_SHIFT
+    scores, shift = target @ head.weights, params.terms_shift if len(targets) else 1
     held_out = fit.held_out * (_WORDS_CROSSING if kind == "one" else 1)
     rest = _variance(fit), shift, validity, not features.encoders
     return head, Opinion(scores, scores, held_out, targets, *rest)

@@ -26,16 +26,17 @@ class Params:
     word_weight: float = 0.15  # of a word view beside the encoders, where it agrees with them
     lexicon_weight: float = 0.15  # of translated words that are as valid as the encoders
     word_crossing: float = 0.8  # of words' skill on the examples that is left in the target
+    unknown_crossing: float = 0.45  # the same, for a model that was not trained on the language
 
     # Levelling
     bias: float = 0.9  # of the scores, for a unit of shift: more suits even classes
+    terms_shift: float = 0.3  # stands in for the shift of translated words; more without examples
     cluster_error: float = 0.12  # of the level that clusters show: more believes the plain scores
-    sparseness: float = (
-        1.1  # the power of inverse density: at 0, clusters say that classes are even
-    )
+    sparseness: float = 1.1  # the power of inverse density: at 0, classes seem even
     bandwidth: float = 0.5  # of that density, for each label, in units of the scores' variance
     absence: float = 10.0  # log odds, for each unit by which a label's best texts fall short
     least_peak: float = 0.7  # of the other labels' best texts, from where they do
+    absent_among: int = 15  # labels; among many more, some that are present have low peaks too
 
     # Self-training
     rounds: int = 5
@@ -49,12 +50,14 @@ class Params:
     voice_slope: float = 3.0  # how quickly it falls off below that
     nearest: int = 10
     full_smoothness: float = 0.85  # the correlation with neighbours that topics have
+    many_labels: int = 20  # from about here, small classes would be swallowed by their neighbours
     full_shift: float = 0.4  # that of another publisher, from which the votes count in full
 
     # Corrections
     correction: float = 1.0  # how far a person's label moves similar texts
     correction_penalty: float = 1.3  # more than for examples: these are often the hardest texts
     correction_odds: float = 4.0  # log odds that a wholly wrong answer moves a text just like it
+    correction_slope: float = 0.75  # of true labels on first scores, until many labels say less
     same_answer: float = 0.25  # of the kernel: it shows that one label is taken for another
 
     # Tags, and one label
@@ -62,6 +65,8 @@ class Params:
     tag_height: float = 2.2  # log odds of a tag's share, for a unit rise of its scores
     tag_width: float = 0.5  # the same, for a unit of log spread
     tag_skew: float = 0.5  # the same, for a unit less of skewness
+    named_height: float = 0.3  # the same two, for tags with no examples
+    named_skew: float = 1.0
     tag_drift: float = 10.0  # how quickly the examples' shares are forgotten as the scores move
     resemblance: float = 0.67  # to the one label's examples, against their own, for a text to fit
 

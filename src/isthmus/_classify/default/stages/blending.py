@@ -58,8 +58,8 @@ class Blend(NamedTuple):
 
 
 def skill(held_out: Array, targets: Array) -> float | None:
-    """The correlation of held-out scores and labels, if every label has a few examples."""
-    enough = len(targets) and targets.sum(axis=0).min() >= 3
+    """The correlation of held-out scores and labels, if most labels have a few examples."""
+    enough = len(targets) and np.median(targets.sum(axis=0)) >= 3
     return correlation(held_out, targets) if enough else None
 
 
@@ -70,7 +70,7 @@ def view_weights(views: Sequence[Opinion], langs: Array, params: Params) -> Arra
     silent on tone. Or, if that is more, by its own validity against theirs: a short lexicon takes
     over from encoders that do not know the language.
     """
-    validity = np.array([view.validity for view in views])
+    validity = np.array([view.validity for view in views]).clip(0)
     weights = np.array([view.leads for view in views]) * np.maximum(validity, 0.05) ** params.merit
     weights /= weights.sum()
     standard = [_standard(view, langs) for view in views]

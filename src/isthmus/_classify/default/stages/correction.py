@@ -12,7 +12,7 @@ from isthmus._classify.default.stages.self_training import Anchors
 from isthmus._core.arrays import Array, reciprocal
 
 _AGREEING = 0.35  # of the expected share of right answers, below which the labels are errors alone
-_SLOPE, _SLOPE_TEXTS = 0.75, 100  # of labels on first scores, and the labels that outweigh it
+_SLOPE_TEXTS = 100  # labels, from which their own slope outweighs the usual one
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,8 @@ def corrected_scores(
     wanted = (targets - share) / (np.sqrt(share * (1 - share)) or 1)
     seen = (first[rows] * wanted).sum() / ((first[rows] ** 2).sum() or 1)
     weight = trust * len(rows) / (trust * len(rows) + _SLOPE_TEXTS)
-    slope = _SLOPE + weight * (np.clip(seen / _SLOPE, 0, _SLOPE) - _SLOPE)
+    usual = params.correction_slope
+    slope = usual + weight * (np.clip(seen / usual, 0, usual) - usual)
     moved = slope * first + params.correction * trust * spreading(wanted - slope * first[rows])
     before = spread(first - language_means(first, langs), langs, 1)
     scale = before * reciprocal(spread(moved, langs, slope**2))
@@ -71,7 +72,7 @@ def corrected_scores(
 def odds_change(
     probabilities: Array, anchors: Anchors, spreading: Interpolation, params: Params
 ) -> Array:
-    """3 K (labels - probabilities): what self-training still gets wrong at the anchors."""
+    """c K (labels - probabilities): what self-training still gets wrong at the anchors."""
     residuals = anchors.targets - probabilities[anchors.rows]
     return params.correction_odds * params.correction * anchors.trust * spreading(residuals)
 

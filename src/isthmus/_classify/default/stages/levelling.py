@@ -83,9 +83,8 @@ def absence(peaks: Array, odds: Array, validity: float, params: Params) -> Array
         return np.zeros(labels)
     second, best = np.hsplit(np.sort(odds, axis=1)[:, -2:], 2)
     both = np.sqrt(peaks * _peaks(odds - np.where(odds == best, second, best)))
-    evidence = (
-        texts / (texts + 10 * labels) * min(1, validity / 0.75) ** 2 / (1 + (labels / 15) ** 4)
-    )
+    enough = texts / (texts + 10 * labels) / (1 + (labels / params.absent_among) ** 4)
+    evidence = enough * min(1, validity / 0.75) ** 2
     return params.absence * evidence * (params.least_peak - both).clip(0)
 
 

@@ -11,7 +11,6 @@ from isthmus._classify.default.stages.neighbourhood import Neighbourhood
 from isthmus._core.arrays import Array, sigmoid, softmax
 
 _EVEN_TEXTS = 4  # imagined texts of each class, which keep a small target's shares near even
-_MANY_LABELS = 20  # from about here, small classes would be swallowed by their neighbours
 
 
 class Anchors(NamedTuple):
@@ -65,7 +64,7 @@ def self_train(
         values = beliefs
         if exclusive:
             shares = beliefs.sum(axis=0) + _EVEN_TEXTS
-            values = beliefs / (shares / shares.mean()) ** (labels / (labels + _MANY_LABELS))
+            values = beliefs / (shares / shares.mean()) ** (labels / (labels + params.many_labels))
         values = values - voices * values.sum(axis=0) / voices.sum()
         votes = near.regressed(values) + params.shared_words * near.by_shared_words(values)
         if level:

@@ -48,7 +48,7 @@ def tag_shares(views: Sequence[Opinion], weights: Array, params: Params) -> Arra
     start, skew = logit(shares), mean(lambda x: _skew(x.scores))
     if any(view.skill is None for view in leading):  # the height is then mostly bias
         height = mean(lambda x: x.plain.mean(axis=0) * _unit(x.plain))
-        rise = params.tag_height / 7 * height + 2 * params.tag_skew * (_USUAL_SKEW - skew)
+        rise = params.named_height * height + params.named_skew * (_USUAL_SKEW - skew)
     else:
         height = mean(lambda x: (x.plain.mean(0) - x.held_out.mean(0)) * _unit(x.held_out))
         height -= height.mean() / 2 * (tags > 1)
