@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks.paper_size import UNLABELLED, generated_target
 from benchmarks.tasks import classification_task
+from isthmus._classify.class_counts import Examples, class_numbers
 from isthmus._classify.ling.learners import Problem
-from isthmus._classify.ling.pooling import Examples, class_numbers
 from isthmus._classify.translation import Counted
 from isthmus._models.lexicons.cedict import dictionary
 from isthmus.estimators._bottleneck import bottleneck_rounds

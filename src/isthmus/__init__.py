@@ -37,7 +37,7 @@ if _TYPE_CHECKING:
     from isthmus._classify.classifier import Classifier
     from isthmus._classify.estimator import TextClassifier
     from isthmus._formats import read
-    from isthmus._formats.outputs.predictions import Predictions
+    from isthmus._formats.predictions import Predictions
     from isthmus._jobs.agree import agree
     from isthmus._jobs.audit import audit
     from isthmus._jobs.classify import classify

@@ -8,8 +8,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from isthmus import Classifier, Document
-from isthmus._classify import translation
-from isthmus._classify.ling import pooling as ling_pooling
+from isthmus._classify import class_counts, translation
 from isthmus._core.mapping import mapped_by
 from isthmus._models.lexicons.pairs import from_pairs
 from isthmus.estimators import InformationBottleneckClassifier
@@ -51,7 +50,7 @@ def test_svm_is_scikit_learns_on_unit_length_tf_idf(small_lexicon):
 def test_ib_on_streamed_class_counts_is_the_estimator_on_the_whole_matrix(
     small_lexicon, monkeypatch
 ):
-    monkeypatch.setattr(ling_pooling, "CHUNK", 7)
+    monkeypatch.setattr(class_counts, "CHUNK", 7)
     monkeypatch.setattr(translation, "CHUNK", 11)
     twin = InformationBottleneckClassifier().fit(COUNTS, GIVEN + [-1] * 150)
     first = MultinomialNB().fit(COUNTS[:200], GIVEN).predict(COUNTS[200:])
@@ -67,11 +66,11 @@ def test_ib_on_streamed_class_counts_is_the_estimator_on_the_whole_matrix(
 
 
 def test_memory_does_not_grow_with_the_labelled_set(monkeypatch):
-    monkeypatch.setattr(ling_pooling, "CHUNK", 100)
+    monkeypatch.setattr(class_counts, "CHUNK", 100)
 
     def peak(count):
         tracemalloc.start()
-        ling_pooling.pool_by_language(pages(count, 0))
+        class_counts.pool_by_language(pages(count, 0))
         used = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return used

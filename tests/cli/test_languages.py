@@ -15,6 +15,11 @@ def test_lang_settles_the_language_of_the_target_alone(cli, tmp_path):
     assert "(en)" in result.stderr
 
 
+def test_a_lang_that_is_no_language_stops_the_run(cli, examples):
+    result = cli("classify", examples / "english.csv", examples / "chinese.csv", "--lang", "Chinse")
+    assert result.exit_code and "'Chinse' is no language" in result.stderr
+
+
 def test_python_takes_it_as_language(tmp_path):
     (tmp_path / "page.html").write_text("<p>Terrible</p>")
     assert [x.lang for x in isthmus.read(tmp_path / "page.html", language="ht")] == ["ht"]

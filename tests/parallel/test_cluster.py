@@ -78,7 +78,7 @@ def test_no_row_is_lost_or_doubled_when_a_worker_is_killed(
 def test_ib_counts_and_adapts_on_a_cluster_as_in_one_process(
     cli, client, examples, crawl, monkeypatch
 ):
-    monkeypatch.setattr("isthmus._classify.ling.pooling.CHUNK", 10)
+    monkeypatch.setattr("isthmus._classify.class_counts.CHUNK", 10)
     monkeypatch.setattr("isthmus.estimators._bottleneck.SHARD_ROWS", 200)
     command = ("classify", examples / "english.csv", crawl, "--method", "ib", "--save")
     alone = cli(*command, "a.model")

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isthmus import Document
+from isthmus._core.language_codes import language_code, language_name
 from isthmus._text import detector, language
 from isthmus._text.language import detect, language_of, languages_of
-from isthmus._text.language_codes import language_code, language_name
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from isthmus._core.mapping import batches
 from isthmus._core.records import Document, Prediction, variable_columns
 from isthmus._formats import Reader
 from isthmus._formats.labels.reading import read_labels
-from isthmus._formats.outputs.predictions import Predictions, collected
+from isthmus._formats.predictions import Predictions, collected
 from isthmus._formats.tables.frames import origin_of
 from isthmus._text.language import language_of
 

@@ -10,8 +10,8 @@ from isthmus._core.errors import Error, log, some
 from isthmus._core.labels import NONE, Label, label_key, split_tags
 from isthmus._core.records import Document
 from isthmus._formats import Reader
-from isthmus._formats.labels.answer_sheets import VOUCH, changed_tag
 from isthmus._formats.labels.reading import read_labels
+from isthmus._formats.tables.answer_sheets import VOUCH, changed_tag
 from isthmus._formats.tables.columns import Columns, NoColumn, column_key
 from isthmus._text.likeness import id_key, same_text, text_key
 

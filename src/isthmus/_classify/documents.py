@@ -10,11 +10,11 @@ from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error
 from isthmus._core.records import Document
 from isthmus._formats.entries import Row
-from isthmus._formats.labels.answer_sheets import labelled_by
-from isthmus._formats.labels.tags import NotATick, label_and_tags, labelling
 from isthmus._formats.reading import row_document
+from isthmus._formats.tables.answer_sheets import labelled_by
 from isthmus._formats.tables.columns import Columns, NoColumn, as_text
 from isthmus._formats.tables.frames import frame_rows, is_missing, origin_of, series_values
+from isthmus._formats.tables.tags import NotATick, label_and_tags, labelling
 
 DocumentLike = Document | str | tuple[str, Any] | Mapping[str, Any]
 # A data frame or a series will do too. Their types are those of optional libraries.

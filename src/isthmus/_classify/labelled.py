@@ -10,7 +10,7 @@ from isthmus._core.errors import Error, log, some
 from isthmus._core.labels import NONE, Label, Vocabulary, label_key, loose_tags, split_tags
 from isthmus._core.records import Document
 from isthmus._core.sampling import Reservoir, shuffle_key
-from isthmus._formats.labels.answer_sheets import VOUCH
+from isthmus._formats.tables.answer_sheets import VOUCH
 
 _RARE = 20  # examples of each tag that are kept, even if a sample of the whole would lose them
 

@@ -21,7 +21,7 @@ from isthmus._models.lexicons.sources import open_lexicon
 from isthmus._text.language import languages_of, main_languages, undetectable
 
 if TYPE_CHECKING:
-    from isthmus._classify.ling.pooling import Examples
+    from isthmus._classify.class_counts import Examples
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def gather(
 
     pooled = {}
     if method.pools:
-        from isthmus._classify.ling.pooling import pool_by_language
+        from isthmus._classify.class_counts import pool_by_language
 
         def with_corrections() -> Iterator[Document]:
             yield from stream()

@@ -8,10 +8,10 @@ import numpy as np
 
 from isthmus._classify.model import Scores, Verdict
 from isthmus._classify.translated import original
+from isthmus._core.language_codes import language_name
 from isthmus._core.records import Document
 from isthmus._core.sampling import shuffle_key
 from isthmus._core.wording import counted, joined
-from isthmus._text.language_codes import language_name
 
 
 def text_mark(document: Document) -> str:

@@ -6,18 +6,19 @@ from typing import Any, NamedTuple
 
 from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error
+from isthmus._core.language_codes import checked_language
 from isthmus._core.records import Document
 from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Entry, Row, Unreadable
 from isthmus._formats.files import File, find_files
-from isthmus._formats.labels.answer_sheets import labelled_by
-from isthmus._formats.labels.tags import NotATick, label_and_tags
 from isthmus._formats.recognition import FORMATS, open_entries
 from isthmus._formats.repair import cell_text, repaired
+from isthmus._formats.tables.answer_sheets import labelled_by
 from isthmus._formats.tables.columns import Columns, NoColumn, as_text
 from isthmus._formats.tables.guesses import checked
 from isthmus._formats.tables.nesting import field
 from isthmus._formats.tables.posts import full_text, joined_pieces
+from isthmus._formats.tables.tags import NotATick, label_and_tags
 
 _USUAL = Columns()
 
@@ -116,6 +117,7 @@ class Reader:
     ) -> "Reader":
         if format is not None and format not in FORMATS:
             raise Error(f"There is no format {format!r}. Choose from: {', '.join(FORMATS)}.")
+        language = language and checked_language(language)
         return cls(
             Columns(_several(text), id, _several(label), lang, language=language),
             Decoding(encoding),

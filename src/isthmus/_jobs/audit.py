@@ -15,7 +15,7 @@ from isthmus._core.records import Document
 from isthmus._formats import Reader, check_output
 from isthmus._formats.labels.samples import BY_DOUBT, choices
 from isthmus._formats.labels.sheets import AnswerTable, Pile, Table, is_path, rereadable
-from isthmus._formats.labels.tags import joined
+from isthmus._formats.tables.tags import joined
 from isthmus._jobs.comparing import compare
 from isthmus._jobs.fitting import Source
 from isthmus._jobs.matching import check_texts, quoted, unambiguous

@@ -14,7 +14,7 @@ from isthmus._formats.labels.samples import (
     several,
 )
 from isthmus._formats.labels.sheets import AnswerTable
-from isthmus._formats.outputs.predictions import rows_of
+from isthmus._formats.predictions import rows_of
 from isthmus._jobs.comparing import compared
 from isthmus._jobs.evaluate import scored
 from isthmus._jobs.matching import id_key

@@ -19,7 +19,7 @@ from isthmus._core.mapping import mapped_by
 from isthmus._core.wording import counted
 from isthmus._formats import Reader, Tally
 from isthmus._formats.entries import Row
-from isthmus._formats.outputs.predictions import Predictions, collected, from_row
+from isthmus._formats.predictions import Predictions, collected, from_row
 from isthmus._formats.tables.frames import origin_of
 from isthmus._jobs.answers import Delivery, log_answers
 from isthmus._jobs.fitting import Source, codebook_of_run, fit_sources, paths_in

@@ -9,7 +9,6 @@ from isthmus._core.errors import Error
 from isthmus._core.labels import Author, Label, Vocabulary, label_key, loose_tags
 from isthmus._core.records import Document
 from isthmus._formats import as_text, find_column
-from isthmus._formats.labels.answer_sheets import scores_in, variables_in
 from isthmus._formats.labels.samples import (
     TO_SETTLE,
     Sheet,
@@ -21,6 +20,7 @@ from isthmus._formats.labels.samples import (
     read_sheet,
 )
 from isthmus._formats.labels.sheets import Table, is_exported, name_of, table_rows
+from isthmus._formats.tables.answer_sheets import scores_in, variables_in
 from isthmus._formats.tables.columns import column_key
 from isthmus._jobs.groups import natural
 from isthmus._jobs.matching import another_text, id_key, quoted

@@ -130,7 +130,7 @@ class LabellingPass:
                 yield tally
             return
 
-        def counted(numbered: tuple[int, Answers]) -> Answers:
+        def reported(numbered: tuple[int, Answers]) -> Answers:
             advance(len(numbered[1].rows))
             return numbered[1]
 
@@ -142,7 +142,7 @@ class LabellingPass:
         )
         answers = self.workers.map(partial(_answer_numbered, self.labeller), numbered)
         for number, group in groupby(answers, itemgetter(0)):
-            yield due[number].write(starts[number], map(counted, group))
+            yield due[number].write(starts[number], map(reported, group))
 
 
 def _shard_chunks(

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from isthmus._classify.class_counts import Examples, class_numbers
 from isthmus._classify.ling import learners
-from isthmus._classify.ling.pooling import Examples, class_numbers
 from isthmus._classify.translation import Counted
 from isthmus._core.arrays import Array
 from isthmus._core.errors import Error, log

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from isthmus._core.language_codes import language_name
 from isthmus._core.wording import joined
-from isthmus._text.language_codes import language_name
 
 CALIBRATED = ("auto", "fast")  # the methods whose confidence aims at the chance of being right
 

@@ -8,8 +8,8 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
+from isthmus._core.language_codes import UNIDENTIFIED, detected_code
 from isthmus._text.addresses import without_addresses
-from isthmus._text.language_codes import UNIDENTIFIED, detected_code
 from isthmus._text.scripts import HAN, KANA
 
 Chances = Mapping[str, float]

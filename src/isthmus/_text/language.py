@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from isthmus._core.errors import log
+from isthmus._core.language_codes import UNIDENTIFIED, is_stated, language_code
 from isthmus._core.records import Document
 from isthmus._text.detector import Chances, can_detect, chances, is_only_addresses
-from isthmus._text.language_codes import UNIDENTIFIED, is_stated, language_code
 
 # The odds of each language before a text is read. The detector itself has them all even, and so
 # takes a few words of English for Pidgin, and of Spanish for Aragonese.

@@ -12,11 +12,11 @@ from typing import TypeVar
 
 from isthmus._core.codebook import Codebook
 from isthmus._core.labels import NONE
+from isthmus._core.language_codes import language_name
 from isthmus._core.wording import counted, joined
-from isthmus._text.language_codes import language_name
+from isthmus._workspace.queries import checked_top
 from isthmus._workspace.records import Passage, Topic, Value
 from isthmus._workspace.sample import Sample
-from isthmus._workspace.search.queries import checked_top
 from isthmus._workspace.search.retrieval import Retriever
 from isthmus._workspace.store import examples, labels, samples, topics
 from isthmus._workspace.store.aspects import Aspect, read_aspects, read_codebook

@@ -14,8 +14,8 @@ from isthmus._core.wording import counted, joined
 from isthmus._models.encoders import lookup
 from isthmus._workspace.contents import Contents, ResultSet, read_contents
 from isthmus._workspace.ledger import Change, Ledger, Operation
+from isthmus._workspace.queries import checked_query, checked_top
 from isthmus._workspace.records import Hit, Outdated, Passage
-from isthmus._workspace.search.queries import checked_query, checked_top
 from isthmus._workspace.search.retrieval import Retriever
 from isthmus._workspace.store import documents, history, topics
 from isthmus._workspace.store.columns import columns_of

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import isthmus
-from isthmus._formats.labels.tags import as_tags, joined
 from isthmus._formats.tables import json_rows
 from isthmus._formats.tables.nesting import field
+from isthmus._formats.tables.tags import as_tags, joined
 
 TEXTS = st.text('ab 股,;|"\n{}[]\\', min_size=1, max_size=12).map("x{}".format)
 VALUES = st.recursive(

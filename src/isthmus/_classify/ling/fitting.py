@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from isthmus._classify.class_counts import Examples
 from isthmus._classify.ling.learners import (
     Problem,
     bottleneck,
@@ -12,7 +13,6 @@ from isthmus._classify.ling.learners import (
     support_vectors,
 )
 from isthmus._classify.ling.model import Linear, TranslatedModel
-from isthmus._classify.ling.pooling import Examples
 from isthmus._classify.model import Fitted
 from isthmus._classify.pivot import choose_pivot
 from isthmus._classify.privacy import HashedWords

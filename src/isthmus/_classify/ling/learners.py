@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from isthmus._classify.class_counts import Examples, class_numbers
 from isthmus._classify.ling.model import Linear, tf_idf
-from isthmus._classify.ling.pooling import Examples, class_numbers
 from isthmus._classify.translation import Counted, translator
 from isthmus._core.arrays import Array, Sparse, scale_rows
 from isthmus._core.errors import Error

@@ -13,11 +13,11 @@ from isthmus._classify.default.reading.words import Text, Words
 from isthmus._classify.default.stages.algebra import language_means, lsa
 from isthmus._core.arrays import Array, unit_rows
 from isthmus._core.errors import Error, log
+from isthmus._core.language_codes import language_name
 from isthmus._core.records import Document
 from isthmus._core.wording import joined
 from isthmus._text.counts import document_frequency, inverse_frequency, log_tf_idf
 from isthmus._text.language import main_languages
-from isthmus._text.language_codes import language_name
 
 if TYPE_CHECKING:
     from isthmus._models.encoders.encoder import Encoder

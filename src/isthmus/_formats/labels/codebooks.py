@@ -10,9 +10,9 @@ from isthmus._core.errors import Error, log
 from isthmus._core.labels import label_key
 from isthmus._core.records import clean
 from isthmus._formats.files import find_files
-from isthmus._formats.labels.tags import as_tags
 from isthmus._formats.reading import Reader
 from isthmus._formats.tables.columns import Columns, NoColumn, as_text, column_key, find_column
+from isthmus._formats.tables.tags import as_tags
 
 Placed = tuple[str, Mapping[str, Any]]  # where a row stands, and the row
 Roles = dict[str, list[str]]  # the columns of each role

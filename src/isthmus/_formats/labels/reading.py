@@ -10,18 +10,18 @@ from isthmus._core.errors import Error, some
 from isthmus._core.labels import Label, label_key, nearest
 from isthmus._core.records import Document
 from isthmus._formats.files import find_files
-from isthmus._formats.labels.answer_sheets import (
+from isthmus._formats.reading import Reader, row_document
+from isthmus._formats.tables.answer_sheets import (
     author_of,
     is_blind,
     of_variable,
     variable_column,
     variables_in,
 )
-from isthmus._formats.labels.tags import NotATick, labelling
-from isthmus._formats.reading import Reader, row_document
 from isthmus._formats.tables.columns import Columns, NoColumn, as_text, find_column
 from isthmus._formats.tables.frames import frame_rows, origin_of, series_values
 from isthmus._formats.tables.nesting import field, has_field
+from isthmus._formats.tables.tags import NotATick, labelling
 
 # Where an item stands, the item, and whether its format tells a null from an empty cell.
 _Placed = tuple[str, Any, bool]

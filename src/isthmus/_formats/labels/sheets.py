@@ -12,12 +12,11 @@ from isthmus._core.arrays import Array
 from isthmus._core.errors import Error, some
 from isthmus._core.labels import Label, label_key, split_tags
 from isthmus._core.records import Document, Prediction, prediction_row
-from isthmus._formats.labels.answer_sheets import is_blind, of_variable, scores_in, variables_in
-from isthmus._formats.labels.tags import as_tags, label_and_tags
-from isthmus._formats.outputs.predictions import Predictions, rows_of
+from isthmus._formats.predictions import Predictions, rows_of
 from isthmus._formats.reading import read_rows
 from isthmus._formats.repair import cell_text
 from isthmus._formats.tables import nesting
+from isthmus._formats.tables.answer_sheets import is_blind, of_variable, scores_in, variables_in
 from isthmus._formats.tables.columns import (
     Columns,
     NoColumn,
@@ -27,6 +26,7 @@ from isthmus._formats.tables.columns import (
     find_column,
 )
 from isthmus._formats.tables.frames import frame_rows
+from isthmus._formats.tables.tags import as_tags, label_and_tags
 from isthmus._formats.tally import ANSWER_COLUMNS
 
 Table: TypeAlias = Any  # a path, a data frame, or an iterable of mappings or Predictions

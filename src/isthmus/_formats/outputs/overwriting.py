@@ -14,9 +14,9 @@ from isthmus._core.cache import cache_folder
 from isthmus._core.errors import Error
 from isthmus._core.labels import Label
 from isthmus._formats.files import STDIN, find_files
-from isthmus._formats.labels.answer_sheets import changed_tag, scores_in, variables_in
 from isthmus._formats.labels.reading import read_labels
 from isthmus._formats.reading import read_rows
+from isthmus._formats.tables.answer_sheets import changed_tag, scores_in, variables_in
 
 _TABLES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".sav", ".dta"}
 _TABLES |= {".xlsx", ".xlsm", ".xls", ".ods"}

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import IO, Any
 
 from isthmus._formats.entries import Row
-from isthmus._formats.labels.tags import joined
+from isthmus._formats.tables.tags import joined
 
 
 class LargeInteger:

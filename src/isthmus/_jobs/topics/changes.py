@@ -10,8 +10,8 @@ from isthmus._core.codebook import Code, Codebook
 from isthmus._core.records import Document
 from isthmus._core.wording import counted
 from isthmus._formats import Reader
-from isthmus._formats.labels.answer_sheets import variable_column
 from isthmus._formats.labels.reading import read_labels
+from isthmus._formats.tables.answer_sheets import variable_column
 from isthmus._text.language import languages_of, main_languages
 from isthmus._workspace.ledger import Ledger, Operation
 from isthmus._workspace.opened import OpenWorkspace

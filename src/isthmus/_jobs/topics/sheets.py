@@ -18,8 +18,8 @@ from isthmus._core.labels import NONE, UNSURE
 from isthmus._core.records import Prediction, variable_columns
 from isthmus._core.wording import counted
 from isthmus._formats import with_columns, writing
-from isthmus._formats.labels.tags import joined
 from isthmus._formats.tables.columns import column_key
+from isthmus._formats.tables.tags import joined
 from isthmus._jobs.topics.suggest import Model, choices, fit_topic, suggested
 from isthmus._workspace.contents import Contents
 from isthmus._workspace.opened import OpenWorkspace

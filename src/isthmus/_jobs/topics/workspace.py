@@ -13,8 +13,8 @@ from isthmus._jobs.topics import changes, coders
 from isthmus._workspace.contents import Contents
 from isthmus._workspace.ledger import Change, Ledger, Operation
 from isthmus._workspace.opened import OpenWorkspace
+from isthmus._workspace.queries import checked_language
 from isthmus._workspace.records import Agreement, Assignment, Hit, Passage, Topic
-from isthmus._workspace.search.queries import checked_language
 from isthmus._workspace.store import aspects as aspect_table
 from isthmus._workspace.store import codebooks, topics
 from isthmus._workspace.store.documents import Input

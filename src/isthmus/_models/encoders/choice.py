@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from isthmus._core.errors import log
+from isthmus._core.language_codes import language_name
 from isthmus._core.wording import joined
 from isthmus._models.encoders import lookup
 from isthmus._models.encoders.spec import DEFAULT, KNOWN, Spec
 from isthmus._text.language import main_languages
-from isthmus._text.language_codes import language_name
 
 _BROAD = KNOWN[-1]
 _FEW = 3  # texts; fewer may be the detector's slip, which is worth no large download

@@ -8,11 +8,11 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from isthmus._core.errors import Error, log
+from isthmus._core.language_codes import language_code
 from isthmus._formats.files import File
 from isthmus._formats.tables.columns import column_key
 from isthmus._models.lexicons.delimited import NUMBER, Cells, read_grid
 from isthmus._text.language import detect
-from isthmus._text.language_codes import language_code
 
 _HEAD = 300  # rows that the layout and the languages are told from
 _USUAL = re.compile("ar|de|en|es|fa|fr|he|hi|it|ja|ko|nl|pl|pt|ru|sv|th|tr|uk|vi|zh")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from isthmus._core.errors import log
+from isthmus._core.language_codes import language_name
 from isthmus._models.chat import LanguageModel, Plan, Question, Reply
-from isthmus._text.language_codes import language_name
 
 _PIECE = 1_500  # characters in a request: with its translation, that fits a context of 4,096 tokens
 _ENDINGS = (r"\Z", r"(?:[.!?؟।]\s|[。！？\n])", r"\s", "")

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from isthmus._core.errors import Error
+from isthmus._core.language_codes import language_code
 from isthmus._core.records import Document
 from isthmus._text.function_words import function_words
 from isthmus._text.language import languages_of, main_languages
-from isthmus._text.language_codes import language_code
 
 if TYPE_CHECKING:
     from isthmus._models.chat import LanguageModel, Plan

@@ -11,8 +11,8 @@ from isthmus._core.labels import NONE, UNSURE, Label, Vocabulary, label_key, loo
 from isthmus._core.records import clean
 from isthmus._core.wording import counted
 from isthmus._formats import Reader
-from isthmus._formats.labels.answer_sheets import of_variable, variable_column
 from isthmus._formats.labels.reading import read_labels
+from isthmus._formats.tables.answer_sheets import of_variable, variable_column
 from isthmus._workspace.ledger import Ledger
 from isthmus._workspace.records import Value
 from isthmus._workspace.store import labels, samples

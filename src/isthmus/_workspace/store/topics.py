@@ -15,8 +15,8 @@ from isthmus._core.errors import Error
 from isthmus._core.labels import NONE, label_key
 from isthmus._core.wording import counted
 from isthmus._workspace.ledger import Ledger
+from isthmus._workspace.queries import checked_language, checked_query, checked_top
 from isthmus._workspace.records import Outdated, Topic, revision_of
-from isthmus._workspace.search.queries import checked_language, checked_query, checked_top
 from isthmus._workspace.store.aspects import (
     ensure_aspect,
     find_name,

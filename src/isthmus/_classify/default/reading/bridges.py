@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from isthmus._classify.choices import Settings
 from isthmus._classify.pivot import choose_pivot
 from isthmus._core.errors import Error, log
+from isthmus._core.language_codes import language_name
 from isthmus._core.wording import joined
 from isthmus._models.encoders import lookup
 from isthmus._models.encoders.choice import encoders_for, languages_known
 from isthmus._models.lexicons.lexicon import Lexicon, Table
 from isthmus._models.lexicons.sources import open_lexicon
 from isthmus._text.language import main_languages
-from isthmus._text.language_codes import language_name
 
 if TYPE_CHECKING:
     from isthmus._models.encoders.encoder import Encoder

@@ -6,7 +6,7 @@ from typing import Any
 
 from isthmus._core.records import Prediction, prediction_row
 from isthmus._formats.entries import Row
-from isthmus._formats.labels.answer_sheets import of_variable, variables_in
+from isthmus._formats.tables.answer_sheets import of_variable, variables_in
 from isthmus._formats.tables.frames import Origin, to_frame
 
 

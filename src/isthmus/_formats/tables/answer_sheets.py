@@ -5,8 +5,8 @@ from typing import Any
 
 from isthmus._core.labels import PERSON, Author, Label, label_key
 from isthmus._core.records import Document
-from isthmus._formats.labels.tags import as_tags
 from isthmus._formats.tables.columns import as_text, column_key
+from isthmus._formats.tables.tags import as_tags
 
 VOUCH = (
     "Change the labels that are wrong, and write `person` in a column `by` of each row that "

@@ -1,10 +1,10 @@
 """What a search and a topic both accept."""
 
+from isthmus._core import language_codes
 from isthmus._core.errors import Error
 from isthmus._core.limits import QUERY_SIZE
 from isthmus._core.records import clean
 from isthmus._passages.search_index import NO_LANGUAGE
-from isthmus._text import language_codes
 
 _MOST_HITS = 2**31  # more than any workspace holds, and SQLite can store it
 
