@@ -212,7 +212,7 @@ def test_settings_that_a_reasoning_model_refuses_are_changed_once(chat_server):
 
 def test_a_prompt_that_is_silently_cut_has_no_answer_until_the_context_grows(chat_server, caplog):
     def answer(text, _):  # like Ollama, it keeps half its context of a prompt that is too long
-        tokens = len(text) // 2
+        tokens = len(text) // 2 + chat_server.requests[-1].instructions.count(" .")
         return completion({"label": "money"}, tokens=tokens if tokens <= context else context // 2)
 
     chat_server.answer, context = answer, 4096

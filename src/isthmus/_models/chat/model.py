@@ -115,7 +115,7 @@ class LanguageModel:
         asked = {self._key(question): question for question in questions}
         longest = max(questions, key=lambda question: question.tokens, default=None)
         if longest and longest.tokens > _SHORT:
-            padded = replace(longest, text=longest.text + _PADDING)
+            padded = replace(longest, instructions=longest.instructions + _PADDING)
             asked[self._key(padded)] = padded
         return asked
 
@@ -188,10 +188,11 @@ def _silently_cut(asked: Mapping[bytes, Question], replies: Mapping[bytes, Reply
     prompt with the same count.
     """
     padded = [b"", *asked][-1]
-    if padded not in replies or not asked[padded].text.endswith(_PADDING):
+    if padded not in replies or not asked[padded].instructions.endswith(_PADDING):
         return []
-    plain, limit = asked[padded].text.removesuffix(_PADDING), replies[padded].prompt_tokens
-    if not any(asked[k].text == plain and 0 < limit <= x.prompt_tokens for k, x in replies.items()):
+    text, limit = asked[padded].text, replies[padded].prompt_tokens
+    plain = (x for key, x in replies.items() if key != padded and asked[key].text == text)
+    if not any(0 < limit <= x.prompt_tokens for x in plain):
         return []
     return [key for key, reply in replies.items() if reply.prompt_tokens == limit]
 
