@@ -109,10 +109,11 @@ def test_texts_that_fit_no_class_do_not_draw_their_neighbours():
     clusters = np.repeat([1, 0, 1, 2], [200, 60, 40, 40])
     target = Target((260, 40, 40), noise=0.3, clusters=clusters)
     target.scores[:200] = target.scores[:200] / 10 + [-0.07, -0.2, 0.27]
-    muted, loud = (
-        target.adapted(half_voice=x, shift=0.4, bias=0.01).odds[260:300] for x in (0.55, -9)
+    muted, moved, loud = (
+        np.mean(target.adapted(shift=0.4, bias=0.01, **x).odds[260:300].argmax(axis=1) == 1)
+        for x in ({"moved_voice": 0}, {}, {"half_voice": -9})
     )
-    assert np.mean(muted.argmax(axis=1) == 1) == 1 > np.mean(loud.argmax(axis=1) == 1) + 0.05
+    assert muted == 1 > moved >= loud
 
 
 @pytest.mark.parametrize(("kept", "dropped"), [list(NO_VOTES), list(NO_VOTES)[::-1]])
@@ -198,8 +199,8 @@ def test_a_class_with_few_examples_weighs_as_much_as_one_with_many():
 
 
 def test_confidence_falls_with_the_evidence():
-    good = Signs(labels=4, validity=0.8, agreement=0.85, kept=0.95, spread=4)
-    for poor in ({"validity": 0.4}, {"agreement": 0.5}, {"kept": 0.7}):
+    good = Signs(labels=4, validity=0.8, agreement=0.85, kept=0.95, spread=4, has_examples=True)
+    for poor in ({"validity": 0.4}, {"agreement": 0.5}, {"kept": 0.7}, {"has_examples": False}):
         assert sharpness(good._replace(**poor), DEFAULT) < 0.8 * sharpness(good, DEFAULT)
 
 

@@ -122,7 +122,8 @@ def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Par
     spread = float(odds.std()) if odds.size else 0
     changed = changed_answers(first.scores, odds)
     kept = 1 - changed / (len(odds) + 1)
-    slope = sharpness(Signs(labels, validity, first.agreement, kept, spread), params)
+    signs = Signs(labels, validity, first.agreement, kept, spread, target.views[0].targets.any())
+    slope = sharpness(signs, params)
     supports = support(first.scores, slope * odds, params.anchor * slope, target.near, params)
     return Adapted(
         odds=slope * odds,

@@ -48,9 +48,10 @@ class Params:
     vote_level: float = 0.75  # of the votes' own bias that is taken out
     half_voice: float = 0.55  # the best first score at which a text's vote counts half
     voice_slope: float = 3.0  # how quickly it falls off below that
+    moved_voice: float = 0.7  # the least that it counts, in a target that has moved in full
     nearest: int = 10
     full_smoothness: float = 0.85  # the correlation with neighbours that topics have
-    many_labels: int = 20  # from about here, small classes would be swallowed by their neighbours
+    many_labels: int = 10  # from about here, small classes would be swallowed by their neighbours
     full_shift: float = 0.4  # that of another publisher, from which the votes count in full
 
     # Corrections
@@ -72,8 +73,9 @@ class Params:
 
     # Calibration
     sharpness: float = 0.45  # turns log odds into calibrated ones, for 4 labels and good evidence
+    named_sharpness: float = 0.75  # of that, where the labels have no examples
     least_support: float = 0.45  # below it a text fits no label: more also doubts more good ones
-    clear_support: float = 0.3  # the same, where the user has not said that some may fit none
+    clear_support: float = 0.27  # the same, where the user has not said that some may fit none
 
     # Distillation
     tolerated_loss: float = 0.01  # expected accuracy that may be lost by not asking the bridges

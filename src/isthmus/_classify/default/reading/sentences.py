@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _LEAST_SHARE = 0.3  # of the target, that a slower encoder must read to be worth starting
 _MANY_EXAMPLES = 200  # with fewer, a second encoder makes up for them
-_ALONE = 1.4  # of the budget, in tokens of the quickest encoder: 0.7 of the usual time
+_ENOUGH = 0.7  # of the budget, with that many
 
 
 def encode(texts: Sequence[Text], encoders: Sequence["Encoder"]) -> list[Array]:
@@ -37,9 +37,9 @@ def encode(texts: Sequence[Text], encoders: Sequence["Encoder"]) -> list[Array]:
 def economised(
     bridges: Bridges, settings: Settings, texts: Sequence[Text], examples: int
 ) -> tuple[Bridges, float]:
-    """The bridges and the budget, with less spent where words and the quickest encoder suffice.
+    """The bridges and the budget. Many examples need less of it, unless the user chose otherwise.
 
-    That is on long texts with many examples, unless the user chose the encoders or the budget.
+    On long texts, words and the quickest encoder then suffice. It reads twice as much in the time.
     """
     is_chosen = settings.budget != BUDGET or lookup.named(settings.encoders)
     if is_chosen or len(bridges.encoders) < 2 or examples < _MANY_EXAMPLES:
@@ -47,8 +47,8 @@ def economised(
     quickest = min(bridges.encoders, key=lambda each: each.cost)
     sizes = quickest.tokens(nsmallest(64, {x.text for x in texts}, key=shuffle_key), WINDOW)
     if 2 * sizes.count(WINDOW) <= len(sizes):
-        return bridges, settings.budget
-    return replace(bridges, encoders=(quickest,)), _ALONE * settings.budget
+        return bridges, _ENOUGH * settings.budget
+    return replace(bridges, encoders=(quickest,)), 2 * _ENOUGH * settings.budget
 
 
 def share_out(

@@ -23,6 +23,7 @@ class Signs(NamedTuple):
     agreement: float
     kept: float
     spread: float
+    has_examples: bool
 
 
 def sharpness(signs: Signs, params: Params) -> float:
@@ -34,7 +35,8 @@ def sharpness(signs: Signs, params: Params) -> float:
     """
     views = (max(signs.validity, 0.1) / 0.8) ** 0.45 * (max(signs.agreement, 0.55) / 0.8) ** 1.35
     scale = (signs.labels / 4) ** 0.28 * (_USUAL_SPREAD / max(signs.spread, params.anchor)) ** 0.55
-    return float(params.sharpness * views * np.exp(1.3 * (signs.kept - 1)) * scale)
+    usual = params.sharpness * (1 if signs.has_examples else params.named_sharpness)
+    return float(usual * views * np.exp(1.3 * (signs.kept - 1)) * scale)
 
 
 class Support(NamedTuple):

@@ -42,21 +42,21 @@ def self_train(
     ones. A text never votes for itself, and votes less if it fits no class well. The gate is the
     square of the first scores' correlation with their neighbours', so a small target, or labels
     that cut across clusters, change little. It is halved for a target that lies where the
-    examples do, as that has less to teach.
+    examples do, as that has less to teach. In one that has moved, low scores say less of a text.
     """
     start = params.anchor * first
     if near is None:
         return SelfTrained(start, [])
     smoothness = max(correlation(near.graph @ first, first), 0)
-    gate = (smoothness / params.full_smoothness) ** 2
-    if level:
-        gate *= (1 + min(1, level.shift / params.full_shift) ** 2) / 2
+    moved = min(1, level.shift / params.full_shift) ** 2 if level else 1
+    gate = (smoothness / params.full_smoothness) ** 2 * (1 + moved) / 2
     labels, exclusive = first.shape[1], first.shape[1] > 1
     odds, changed = start, []
     voices = np.ones((len(first), 1))
     if exclusive:
         best = first.max(axis=1, keepdims=True) / np.log(labels) ** 0.75
         voices = sigmoid(params.voice_slope * (best - params.half_voice))
+        voices += params.moved_voice * moved * (1 - voices)
     for _ in range(params.rounds):
         beliefs = voices * softmax(odds) if exclusive else sigmoid(odds)
         if anchors:

@@ -15,7 +15,7 @@ from isthmus._core.arrays import Array, softmax
 OTHERS = ""  # stands for the languages of which the teacher read nothing
 
 _STRAY = 20  # with fewer answers, a language has the trust of all together
-_BORROWED = 30  # answers' worth of evidence that any other takes from the rest
+_BORROWED = 10  # answers' worth of evidence that any other takes from the rest
 _LEARNED_FROM = 2_000  # answers: time against what more would add
 _PENALTY = 3.0  # of the ridge: more than for examples, since some of these labels are wrong
 _KEPT, _GAINS = (1, 0.7, 0.4), (0, 2, 4, 7, 11, 16)  # tried, for the local odds and the lessons
