@@ -1,7 +1,4 @@
-"""How many glosses are in a sentence's translation: python -m benchmarks.glosses DATA
-
-It uses only public names, so with another release on the path it measures that one.
-"""
+"""How many glosses are in a sentence's translation: python -m benchmarks.glosses DATA"""
 
 import re
 import sys
@@ -24,9 +21,8 @@ def stems(text: str) -> set[str]:
 
 
 def main(data: Path) -> None:
-    pairs = rows(data / "parallel" / "zh-en.jsonl")[
-        2::12
-    ]  # the design was tried on rows 0, 4, 8...
+    # The design was tried on rows 0, 4, 8...
+    pairs = rows(data / "parallel" / "zh-en.jsonl")[2::12]
     texts = [{"text": pair["zh"], "lang": "zh"} for pair in pairs]
     print("| Labelled set | Words | Glossed | Whole gloss found | Any word of it found |")
     for name in LABELLED:

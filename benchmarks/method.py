@@ -1,4 +1,8 @@
-"""What each part of the default method adds: python -m benchmarks.method DATA"""
+"""What each part of the default method adds: python -m benchmarks.method DATA
+
+The second table draws the settings of adaptation at random, picks the best draw on some suites,
+and scores it on the others.
+"""
 
 import argparse
 import logging
@@ -34,6 +38,11 @@ WITHOUT = {
     "No names of labels": {"name_trust": 0},
     "A linear kernel": {"locality": 0},
 }
+DRAWS = 20
+DRAWN = ("merit", "word_weight", "bias", "cluster_error", "sparseness", "bandwidth", "absence")
+DRAWN += ("anchor", "regression", "neighbours", "shared_words", "half_voice", "full_shift")
+GROUPS = {"News": ["Topics", "Topics, skewed", "Codebooks"]}
+GROUPS["The rest"] = [suite for suite in SUITES if suite not in GROUPS["News"]]
 
 
 def training_of(task: Task) -> Training:
@@ -47,9 +56,15 @@ def answers_of(learned: Learned, pile: Sequence[Document]) -> dict[str, Predicti
     return {document.text: answer for document, answer in zip(pile, found, strict=True)}
 
 
+def drawn(seed: int) -> dict[str, float]:
+    """Each between half and twice its default."""
+    factors = 2 ** np.random.default_rng(seed).uniform(-1, 1, len(DRAWN))
+    return {name: getattr(DEFAULT, name) * x for name, x in zip(DRAWN, factors, strict=True)}
+
+
 def scores(task: Task) -> list[float]:
     training, cache, found = training_of(task), Cache(), []
-    for changes in WITHOUT.values():
+    for changes in [*WITHOUT.values(), *map(drawn, range(DRAWS))]:
         learned = learn(training, cache, replace(DEFAULT, **changes))
         answers = answers_of(learned, training.unlabelled)
         given = (answers.get(row["text"]) for row in task.target)
@@ -64,8 +79,15 @@ def main() -> None:
     logging.getLogger("isthmus").setLevel(logging.ERROR)
     means = np.array([np.mean([*map(scores, given[suite])], axis=0) for suite in SUITES])
     table_head("Macro-F1", *SUITES)
-    for name, row in zip(WITHOUT, means.T, strict=True):
+    for name, row in zip(WITHOUT, means.T, strict=False):
         table_row(name, *row)
+    groups = np.array([means[np.isin(SUITES, each)].mean(axis=0) for each in GROUPS.values()])
+    draws = groups[:, len(WITHOUT) :]
+    table_head("Settings", *GROUPS)
+    table_row("The defaults", *groups[:, 0])
+    for name, own in zip(GROUPS, draws, strict=True):
+        table_row(f"Chosen on {name.lower()}", *draws[:, own.argmax()])
+    table_row("The median draw", *np.median(draws, axis=1))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Saved models on documents that they never saw, and --allow-none.
 
-python -m benchmarks.trust TASK...  It uses the public interface alone, so it also runs on earlier
-releases.
+python -m benchmarks.trust TASK...
 """
 
 import argparse

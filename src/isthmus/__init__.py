@@ -52,7 +52,7 @@ else:
     # Loaded on first use, so that `isthmus --help` does not wait for NumPy.
     _HOMES = {
         "Classifier": "_classify.classifier",
-        "Predictions": "_formats.outputs.predictions",
+        "Predictions": "_formats.predictions",
         "TextClassifier": "_classify.estimator",
         "Workspace": "_jobs.topics.workspace",
         "agree": "_jobs.agree",

@@ -72,7 +72,7 @@ def test_a_mistake_is_one_message_and_changes_no_file(classify, arguments, messa
     write("broken.jsonl", '{"text": }\n{"text": }\n')
     write("out.csv", "earlier")
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    result = classify("-o", "out.csv", *arguments)
+    result = classify(*["-o", "out.csv"] * ("-o" not in arguments), *arguments)
     assert (result.exit_code, result.stdout) == (1, "")
     assert result.stderr.startswith("Error: ")
     assert message in result.stderr
