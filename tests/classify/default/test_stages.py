@@ -101,8 +101,13 @@ def test_a_cluster_that_fits_no_class_is_a_clear_misfit_and_a_hard_text_is_not()
         (160, 100, 100), noise=0.3, clusters=np.repeat([3, 0, 1, 2], [60, 100, 100, 100])
     )
     target.scores[:61] = (target.scores[:61] - target.scores[:61].mean(axis=0)) / 3
-    found = target.adapted()
+    views = [view(target.scores), view(target.scores, leads=False)]
+    found = adapt(views, target.langs, target.near, None, "classes", DEFAULT)
     assert np.flatnonzero(found.support < found.clear_misfit).tolist() == [*range(60)]
+
+
+def test_untried_words_alone_turn_no_text_away():
+    assert Target().adapted().clear_misfit is None
 
 
 def test_texts_that_fit_no_class_do_not_draw_their_neighbours():

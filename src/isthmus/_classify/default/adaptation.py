@@ -125,6 +125,9 @@ def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Par
     signs = Signs(labels, validity, first.agreement, kept, spread, target.views[0].targets.any())
     slope = sharpness(signs, params)
     supports = support(first.scores, slope * odds, params.anchor * slope, target.near, params)
+    clear = clear_misfit(len(odds), validity, first.topicality, params)
+    # Words alone, with too few examples to try them on, miss many texts that do fit.
+    is_tried = any(not view.leads or view.skill is not None for view in target.views)
     return Adapted(
         odds=slope * odds,
         gains=first.gains * params.anchor * slope,
@@ -135,7 +138,7 @@ def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Par
         thresholds=None,
         changed_by_round=trained.changed,
         changed=changed,
-        clear_misfit=clear_misfit(len(odds), validity, first.topicality, params),
+        clear_misfit=clear if is_tried else None,
     )
 
 

@@ -48,11 +48,12 @@ class Params:
     vote_level: float = 0.75  # of the votes' own bias that is taken out
     half_voice: float = 0.55  # the best first score at which a text's vote counts half
     voice_slope: float = 3.0  # how quickly it falls off below that
-    moved_voice: float = 0.7  # the least that it counts, in a target that has moved in full
+    moved_voice: float = 0.7  # the least that it counts, where the votes count in full
     nearest: int = 10
     full_smoothness: float = 0.85  # the correlation with neighbours that topics have
     many_labels: int = 10  # from about here, small classes would be swallowed by their neighbours
     full_shift: float = 0.4  # that of another publisher, from which the votes count in full
+    full_size: int = 2_000  # texts, from which they do so wherever the target lies
 
     # Corrections
     correction: float = 1.0  # how far a person's label moves similar texts

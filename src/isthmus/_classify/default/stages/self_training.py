@@ -41,22 +41,23 @@ def self_train(
     R is what all other texts predict, by ridge and by shared words, and N the mean over the nearest
     ones. A text never votes for itself, and votes less if it fits no class well. The gate is the
     square of the first scores' correlation with their neighbours', so a small target, or labels
-    that cut across clusters, change little. It is halved for a target that lies where the
-    examples do, as that has less to teach. In one that has moved, low scores say less of a text.
+    that cut across clusters, change little. It is halved for a modest target that lies where
+    the examples do, as that has less to teach. In any other, low scores mute a text less.
     """
     start = params.anchor * first
     if near is None:
         return SelfTrained(start, [])
     smoothness = max(correlation(near.graph @ first, first), 0)
-    moved = min(1, level.shift / params.full_shift) ** 2 if level else 1
-    gate = (smoothness / params.full_smoothness) ** 2 * (1 + moved) / 2
+    moved = level.shift / params.full_shift if level else 1
+    worth = min(1, max(moved, len(first) / params.full_size)) ** 2
+    gate = (smoothness / params.full_smoothness) ** 2 * (1 + worth) / 2
     labels, exclusive = first.shape[1], first.shape[1] > 1
     odds, changed = start, []
     voices = np.ones((len(first), 1))
     if exclusive:
         best = first.max(axis=1, keepdims=True) / np.log(labels) ** 0.75
         voices = sigmoid(params.voice_slope * (best - params.half_voice))
-        voices += params.moved_voice * moved * (1 - voices)
+        voices += params.moved_voice * worth * (1 - voices)
     for _ in range(params.rounds):
         beliefs = voices * softmax(odds) if exclusive else sigmoid(odds)
         if anchors:
