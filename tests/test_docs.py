@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-TUTORIALS = ("classify", "research", "python", "aspects")
+PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("C*.md"), *ROOT.glob("docs/*.md")])]
+TUTORIALS = ("study", "classify", "python", "aspects")
 
 
 def blocks(page, language):
@@ -40,8 +40,11 @@ def test_the_commands_and_code_run(page, tmp_path, examples):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        assert (target := page.parent / (file or page.name)).exists()
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", x).replace(" ", "-") for x in headings]
 
 
 def test_the_examples_are_files_that_any_checkout_has(examples):
@@ -50,7 +53,27 @@ def test_the_examples_are_files_that_any_checkout_has(examples):
     assert (examples / "aspects.jsonl").read_bytes() == built_in.read_bytes()
 
 
+def reference(context, told):
+    """Its --help, in which options that were `told` already are only named."""
+    options = [x for x in context.command.get_params(context) if x.param_type_name == "option"]
+    records = {x.opts[-1]: record for x in options if (record := x.get_help_record(context))}
+    repeated = [name for name, record in records.items() if record in told and name != "--help"]
+    new = [record for record in records.values() if record not in told]
+    told.update(new)
+    page = context.make_formatter()
+    context.command.format_usage(context, page)
+    context.command.format_help_text(context, page)
+    if new:
+        with page.section("Options"):
+            page.write_dl(new)
+    if repeated:
+        with page.section("As above"):
+            page.write_text(" ".join(repeated))
+    return f"## {context.command_path}\n\n```text\n{page.getvalue()}```\n"
+
+
 def test_the_command_reference_is_what_help_says(commands, snapshot):
-    sections = [f"## {each.command_path}\n\n```text\n{each.get_help()}\n```\n" for each in commands]
+    told = set()
+    sections = [reference(each, told) for each in commands]
     head = "# Command reference\n\nGenerated from `--help` by `pytest --update-snapshots`.\n"
     snapshot(ROOT / "docs" / "commands.md", "\n".join([head, *sections]))
