@@ -51,7 +51,7 @@ def test_two_languages_split_by_subject_and_classify_takes_the_codebook(cli, pil
     assert len(subjects(table(placed))) == 3
     for subject, label in subjects(table(placed)):
         assert label.isascii()
-        assert set(label.split(", ")) & set(SUBJECTS[subject][0].split())
+        assert set(label.split(" / ")) & set(SUBJECTS[subject][0].split())
 
     answers = map(json.loads, cli("classify", book, pile).stdout.splitlines())
     assert subjects(answers) == subjects(table(placed))
@@ -99,7 +99,7 @@ def test_a_language_with_no_lexicon_is_glossed_by_the_encoder(build_encoder):
     ]
     encoder = build_encoder(pairs)
     themes = isthmus.themes(texts, themes=2, encoder=encoder, language="es")
-    assert {frozenset(x["label"].split(", ")) for x in themes} == {
+    assert {frozenset(x["label"].split(" / ")) for x in themes} == {
         frozenset(["water", "rain"]),
         frozenset(["bank", "money"]),
     }

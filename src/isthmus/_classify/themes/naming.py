@@ -76,7 +76,7 @@ def _telling(bag: Bag, inside: Array) -> dict[int, float]:
 
 def by_key_words(words: Sequence[str], typical: Sequence[tuple[str, str]]) -> Theme:
     description = f"About {', '.join(words)}." if words else ""
-    return Theme(", ".join(words[:_NAMING_WORDS]) or "other", description, words, typical)
+    return Theme(" / ".join(words[:_NAMING_WORDS]) or "other", description, words, typical)
 
 
 def by_language_model(themes: Sequence[Theme], llm: "LanguageModel") -> list[Theme]:
