@@ -42,6 +42,10 @@ def test_a_weak_and_boastful_local_model_does_not_sink_a_good_teacher():
     assert trust_in(trial(0.9, spread=0.7, boast=2)) > 0.6
 
 
+def test_a_weak_local_model_does_not_let_a_teacher_pass_that_guesses():
+    assert [trust_in(trial(0, spread=0.7, boast=2, seed=x)) for x in range(20)] == [0] * 20
+
+
 def test_a_persons_labels_decide_where_the_local_model_knows_nothing():
     assert trust_in(trial(0.9, spread=0.01, boast=200)) == 0
     assert trust_in(trial(0.9, spread=0.01, boast=200, checked=40)) > 0.75

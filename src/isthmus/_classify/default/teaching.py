@@ -48,7 +48,7 @@ class _Questions:
         """Of a teacher's answer. Among classes it errs where the local model does. On tags,
         agreement understates it, since the local model is often wrong even where it is sure.
         """
-        return 0.75 if self.are_classes else 1.5
+        return 0.9 if self.are_classes else 1.5
 
     def said(self, values: Sequence[Sequence[str] | None]) -> Array:
         labels = self.task.labels

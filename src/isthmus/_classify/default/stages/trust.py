@@ -25,6 +25,7 @@ _SHARPNESSES = np.exp(_DEVIATIONS * np.where(_DEVIATIONS < 0, 0.55, 0.3))
 
 _USELESS = 0.3  # the chance beforehand that a teacher knows nothing; the others are mostly good
 _AGREEMENTS = 150  # count at most, since two coders' errors are not as independent as is assumed
+_CAUTION, _JUDGED = 4, 100  # further odds that it must show, and the answers that call for half
 _CHECKS = 10  # of a person, beside which agreement with the local model counts by half
 _ERRORS_ONLY = 0.2  # the chance that a person labelled only what was wrong, which tells no rate
 _USUAL_GUESSES = 5  # imagined guesses that follow the teacher's own shares
@@ -91,10 +92,15 @@ class Trial(NamedTuple):
         return np.logaddexp(np.log1p(-_ERRORS_ONLY) + fair, np.log(_ERRORS_ONLY) + errors_only)
 
     def reliability(self, evidence: Array) -> Reliability:
-        """A teacher that more likely than not knows nothing gets no trust at all."""
+        """A teacher that may well know nothing gets no trust at all.
+
+        The more answers could be judged, the less doubt is borne: one that leaves any by then
+        is too weak to be missed.
+        """
         shares, belief = self.shares, evidence + _PRIOR
         belief = np.exp(belief - belief.max())
-        if belief[:, 0].sum() > belief[:, 1:].sum():
+        judged = self.odds.any(axis=(1, 2)).sum()
+        if (1 + _CAUTION * judged / (judged + _JUDGED)) * belief[:, 0].sum() > belief[:, 1:].sum():
             return Reliability(0, 1, 0 * shares, shares)
         belief = belief[:, 1:] / belief[:, 1:].sum()
         trust = float(belief.sum(axis=0) @ _TRUSTS[1:])
