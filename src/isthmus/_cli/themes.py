@@ -31,4 +31,4 @@ def themes(
     """
     from isthmus._jobs import themes as job
 
-    job.themes(*inputs, output=output or "-", **options, **reading)
+    job.themes(inputs[0], *inputs[1:], output=output or "-", **options, **reading)

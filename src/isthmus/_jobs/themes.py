@@ -41,7 +41,7 @@ def themes(
     """
     settings = settings_of(Classifier(lexicon=lexicon, encoder=encoder))
     source, reader = Source.of(documents, *more), Reader.of(**reading).unlabelled()
-    book, placed, page = (x and os.fspath(x) for x in (output, answers, report))
+    book, placed, page = (os.fspath(x) if x else None for x in (output, answers, report))
     for table in (book, placed):
         check_output(table, source.names)
     check_side_outputs(book, (placed, page), source.names, *settings.lexicon)

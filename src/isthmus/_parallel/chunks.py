@@ -19,8 +19,8 @@ class Chunk(list[Record | Document]):
 
 
 def _plain(item: Record | Document) -> Any:
-    if isinstance(item, Record) and isinstance(item.entry.content, Unparsed):
-        file, number, (place, content), columns, strict = item
+    if isinstance(item, Record) and isinstance(content := item.entry.content, Unparsed):
+        file, number, (place, _), columns, strict = item
         return (file, number, place, *content, columns, strict)
     return item
 

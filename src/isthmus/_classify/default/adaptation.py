@@ -121,9 +121,8 @@ def _classes(first: Blend, target: _Target, anchors: Anchors | None, params: Par
     odds -= odds.mean(axis=1, keepdims=True)
     spread = float(odds.std()) if odds.size else 0
     changed = changed_answers(first.scores, odds)
-    kept = 1 - changed / (len(odds) + 1)
-    signs = Signs(labels, validity, first.agreement, kept, spread, target.views[0].targets.any())
-    slope = sharpness(signs, params)
+    kept, has_examples = 1 - changed / (len(odds) + 1), len(target.views[0].targets) > 0
+    slope = sharpness(Signs(labels, validity, first.agreement, kept, spread, has_examples), params)
     supports = support(first.scores, slope * odds, params.anchor * slope, target.near, params)
     clear = clear_misfit(len(odds), validity, first.topicality, params)
     # Words alone, with too few examples to try them on, miss many texts that do fit.

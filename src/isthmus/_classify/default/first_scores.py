@@ -134,8 +134,8 @@ def _by_vectors(
         unknown = _unknown_share(features)
         own, crossing = skill(fit.held_out, targets), 1 - unknown * (1 - params.unknown_crossing)
         # Word vectors lie far apart in any two languages, so their shift says nothing of this.
-        kept = 1 / (1 + shift**3) if is_encoder else params.word_crossing
-        validity = own * min(crossing, kept) if own else _USUAL_SKILL * crossing
+        left = 1 / (1 + shift**3) if is_encoder else params.word_crossing
+        validity = own * min(crossing, left) if own else _USUAL_SKILL * crossing
     scores, plain = (
         head(sides.target, x) for x in (features.langs, np.full_like(features.langs, ""))
     )

@@ -46,7 +46,7 @@ class Pooled:
     ) -> Self:
         """`scorer` and `adapted` are of the passages that were fitted, which may be a sample."""
         quick, tags = replace(scorer, least_margin=0), adapted.odds.shape[1]
-        rows, parts, counts = [], [np.zeros((0, tags))], []
+        rows, parts, counts = list[int](), [np.zeros((0, tags))], list[int]()
         for lang in sorted({*features.langs.tolist()}):
             own = np.flatnonzero(features.langs == lang).tolist()
             read = Read.of(quick, [passages[features.texts[row]] for row in own], lang)

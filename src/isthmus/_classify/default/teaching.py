@@ -24,7 +24,6 @@ from isthmus._classify.verdicts import text_mark
 from isthmus._core.arrays import Array, sigmoid, softmax
 from isthmus._core.records import Document
 from isthmus._core.sampling import shuffle_key
-from isthmus._models.encoders.choice import languages_known
 from isthmus._text.language import main_languages
 
 _SHARED_WORDS = 0.5  # of the kernel: a teacher may go by a word that the encoders pass over
@@ -159,18 +158,15 @@ class Teaching:
                 joint += questions.weight * reliability.hints(said)
                 odds[apart], support[apart] = questions.parted(joint, sign)
             final = scores_of(odds, support, adapted.thresholds, {}).probabilities.tolist()
-            for document, *verdict in zip(
-                documents, values, final, (support < 0).tolist(), strict=True
-            ):
-                found[text_mark(document)] = Verdict(*verdict)
+            verdicts = map(Verdict, values, final, (support < 0).tolist())
+            found.update(zip(map(text_mark, documents), verdicts, strict=True))
         return found
 
 
 def _unknown(training: Training, features: Features) -> set[str]:
     """The main languages in which the local model has nothing to go by, so is no judge."""
     bridges = features.bridges
-    used = bridges.encoders or tuple(filter(None, [bridges.embedder]))
-    if not (known := languages_known([each.spec for each in used])):
+    if not (known := bridges.trained_on):
         return set()
     langs = {*main_languages(features.langs.tolist())} - known
     langs -= {x.lang for x in (*training.labelled, *training.corrections)}

@@ -78,7 +78,7 @@ def fetch(name: str, revision: str | None, file: str) -> Path | None:
 
 def _bar(advance: Advance) -> type:
     """What the client takes for a progress bar. It may make two of them for one file."""
-    from huggingface_hub.utils import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
     shown = 0
 

@@ -45,6 +45,12 @@ class Bridges:
     def vectors(self) -> "WordVectors | None":
         return self.embedder.vectors if self.embedder else None
 
+    @property
+    def trained_on(self) -> frozenset[str] | None:
+        """The languages of the models in use, or None if they do not say."""
+        used = self.encoders or filter(None, [self.embedder])
+        return languages_known([each.spec for each in used])
+
     def table(self, lang: str) -> Table | None:
         return self.lexicon.table(lang, self.pivot) if self.lexicon else None
 
@@ -96,10 +102,8 @@ def check_reach(
         if 2 * len(missing) > len(langs):
             raise Error(cause)
         log.warning(f"Some texts of {role} are passed over. {cause}")
-    used = bridges.encoders or tuple(filter(None, [bridges.embedder]))
-    known = languages_known([each.spec for each in used])
-    main = dict.fromkeys([*main_languages(target), *main_languages(own)])
-    if known and (odd := [x for x in main if x not in known and bridges.reaches(x)]):
+    known, used = bridges.trained_on, dict.fromkeys(main_languages(target) + main_languages(own))
+    if known and (odd := [x for x in used if x not in known and bridges.reaches(x)]):
         log.warning(
             f"No encoder in use was trained on {_names(odd)}, so the answers rest on your lexicon "
             "or examples in it, if any. Check a sample before you count them."
