@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 import pytest
 
+from isthmus import Classifier, Error
 from isthmus._cli import main
 
 
@@ -46,11 +47,38 @@ def test_no_output_replaces_a_persons_labels(classify, option, name):
     assert is_refused(classify(option, name), name, content)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(b"id,tone,blame\nr1,bad,yes\n", b"id,room,staff\nr1,1,0\n", b"code,title\n101,Trade\n"),
+        *(b"id,label,share\nr1,sport,3\n", b"id,label\nr1,too,many\nr2,sport\n"),
+    ],
+)
+def test_no_output_replaces_a_persons_table_whatever_its_columns(classify, content):
+    Path("mine.csv").write_bytes(content)
+    assert is_refused(classify("-o", "mine.csv"), "mine.csv", content)
+
+
+def test_a_copy_of_any_own_table_may_be_replaced(classify, cli):
+    classify("-o", "a.csv")
+    for command in (
+        ("shares", "a.csv"),
+        ("audit", "a.csv", "chinese.csv"),
+        ("segment", "chinese.csv", "--method", "texttiling"),
+    ):
+        cli(*command, "-o", "first.csv")
+        copy = shutil.copy("first.csv", f"{command[0]}.csv")
+        assert cli(*command, "-o", copy).exit_code == 0
+
+
 def test_no_output_replaces_a_workspace(classify):
     with closing(sqlite3.connect("study")) as database:
         database.execute("CREATE TABLE labels (name)")
     content = Path("study").read_bytes()
     assert is_refused(classify("--save", "study"), "study", content)
+    classify("--save", "a.model")
+    with pytest.raises(Error, match="would be lost"):
+        Classifier.load("a.model").save("study")
 
 
 def test_an_edited_shard_is_not_written_again(classify):

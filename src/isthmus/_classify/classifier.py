@@ -22,7 +22,7 @@ from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error, log
 from isthmus._core.mapping import batches
 from isthmus._core.records import Document, Prediction, variable_columns
-from isthmus._formats import Reader
+from isthmus._formats import Reader, check_replaceable
 from isthmus._formats.labels.reading import read_labels
 from isthmus._formats.predictions import Predictions, collected
 from isthmus._formats.tables.frames import origin_of
@@ -174,6 +174,7 @@ class Classifier:
     def save(self, path: StrPath) -> None:
         """Write the model to one file, whole or not at all."""
         self._check_fitted()
+        check_replaceable(path)
         write_archive(path, "model", FORMAT_VERSION, self._state(Path(path).parent))
 
     def _state(self, folder: Path) -> State:

@@ -13,14 +13,22 @@ from isthmus._core.atomic import StrPath, check_writable
 from isthmus._core.cache import cache_folder
 from isthmus._core.errors import Error
 from isthmus._core.labels import Label
+from isthmus._formats.decoding import Decoding
 from isthmus._formats.files import STDIN, find_files
 from isthmus._formats.labels.reading import read_labels
-from isthmus._formats.reading import read_rows
+from isthmus._formats.recognition import open_entries
 from isthmus._formats.tables.answer_sheets import changed_tag, scores_in, variables_in
+from isthmus._formats.tables.columns import Columns
 
 _TABLES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".sav", ".dta"}
 _TABLES |= {".xlsx", ".xlsm", ".xls", ".ods"}
 _WORKSPACE = b"SQLite format 3\0"
+# Each table that Isthmus writes has one of these sets of columns, unless it is all labels.
+_SHARES = {"share", "documents"}
+_OWN = (
+    *({"confidence"}, {"choices"}, {"request"}, {"term", "estimate"}),
+    *({"id", "translation"}, {"document", "start", "end"}),
+)
 _REMEDY = "which would be lost. Name another output, or move or delete that file."
 
 
@@ -46,13 +54,16 @@ def check_replaceable(
 
 
 def check_holds_no_labels(path: StrPath) -> None:
-    """Refuse a workspace, a codebook, or a table in which a person gave any label."""
+    """Refuse a workspace, a table in which a person gave any label, or one that a person made.
+
+    In the last, labels may stand in columns of any name.
+    """
     with suppress(OSError), Path(path).open("rb") as file:
         if file.read(len(_WORKSPACE)) == _WORKSPACE:
             raise Error(f"{path} is a workspace or another database, {_REMEDY}")
     rows = _rows(path)
     first = next(rows, None)
-    if first is None or "share" in first:  # a table of shares names labels, and gives none
+    if first is None or first.keys() >= _SHARES:  # a table of shares names labels, and gives none
         return
     asked = [name.removesuffix(".choices") for name in first if name.endswith(".choices")]
     labels = read_labels(chain([first], rows), variables=variables_in(first) or asked or [""])
@@ -63,6 +74,9 @@ def check_holds_no_labels(path: StrPath) -> None:
             found = bool(changed_tag(read_labels(_rows(path))))
     if found:
         raise Error(f"{path} already holds labels that a person gave, {_REMEDY}")
+    names = {name.rpartition(".")[2] for name in first}
+    if len(first) > 1 and not any(names >= own for own in _OWN):
+        raise Error(f"{path} already holds rows that Isthmus did not write, {_REMEDY}")
 
 
 def note_written(path: StrPath) -> None:
@@ -83,10 +97,12 @@ def _is_own_work(label: Label) -> bool:
 
 
 def _rows(path: StrPath) -> Iterator[Mapping[str, Any]]:
-    """As far as they can be read."""
+    """Those that can be read."""
     if Path(path).is_file() and Path(Path(path).name.lower().removesuffix(".gz")).suffix in _TABLES:
         with suppress(Error):
-            yield from read_rows(path)
+            for entry in open_entries(find_files([path])[0], None, Columns(), Decoding())[1]:
+                with suppress(Error):
+                    yield entry.row()
 
 
 def _check_not_input(path: StrPath, inputs: Iterable[StrPath]) -> None:
