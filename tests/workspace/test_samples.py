@@ -144,7 +144,15 @@ def test_the_report_counts_what_only_the_checker_said(study, tmp_path):
     study.label(study.contents.sample.due[0], "none of these")
     study.results().write_report(tmp_path / "report.html")
     page = re.sub(r"(<[^>]*>|\s)+", " ", (tmp_path / "report.html").read_text("utf-8"))
-    assert ("60 of 60 labelled" in page, "none of these 1 0" in page) == (True, True)
+    assert ("60 of 60 labelled" in page, "none of these 1 60" in page) == (True, True)
+
+
+def test_the_report_has_the_corrected_shares_of_the_screen_and_no_others(checked, tmp_path):
+    checked.results().write_report(tmp_path / "report.html")
+    page = re.sub(r"(<[^>]*>|\s)+", " ", (tmp_path / "report.html").read_text("utf-8"))
+    for row in checked.results().shares().rows:
+        assert "{label} {documents} 60 {share:.1%} {low:.1%} {high:.1%}".format(**row) in page
+    assert "Class shares" not in page
 
 
 def blind_sheet(study, tmp_path):

@@ -20,8 +20,10 @@ from isthmus._reports import codebook, evidence, overview
 from isthmus._reports.checks import agreement_sections
 from isthmus._reports.citation import methods_paragraph
 from isthmus._reports.drift import drift
-from isthmus._reports.page import Html, note, paragraph, tag, write_page
+from isthmus._reports.page import Html, note, paragraph, section, table, tag, write_page
 from isthmus._reports.run import Classification
+from isthmus._reports.share_figure import inline_figure
+from isthmus._reports.shares import ShareTable
 from isthmus._reports.signature import signature
 from isthmus._reports.teacher import prompt_section, teacher_section
 from isthmus._reports.vocabulary import Collection, Translator
@@ -68,7 +70,9 @@ def _blocks(run: Classification) -> list[Html | None]:
         note(f"Counts cover the whole run. The rest covers {' and '.join(scope)}.")
         if scope
         else None,
-        overview.shares(labels, shown, summary, tally, answers),
+        _corrected(run.corrected)
+        if run.corrected
+        else overview.shares(labels, shown, summary, tally, answers),
         codebook.parents(task, tally),
         codebook.faults(task, tally, answers),
         *agreement_sections({"": run.checked.reliability if run.checked else None}),
@@ -94,6 +98,12 @@ def _blocks(run: Classification) -> list[Html | None]:
             evidence.missed_words(summary["missed"], labelled, target, translator),
         ]
     return blocks
+
+
+def _corrected(shares: ShareTable) -> Html:
+    headers, rows, numeric = shares.cells(len(shares.rows))
+    figures = inline_figure(shares), table(headers, rows, numeric=numeric)
+    return section("Corrected shares", paragraph(shares.note), *figures)
 
 
 def _looked_at(documents: Sequence[Document]) -> list[int]:

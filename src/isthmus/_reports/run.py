@@ -9,6 +9,7 @@ from isthmus._core.records import Document, Prediction
 from isthmus._formats import Tally
 from isthmus._metrics.evaluation import Evaluation
 from isthmus._reports.page import Html
+from isthmus._reports.shares import ShareTable
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Classification:
     cautions: Sequence[str] = ()  # the warnings of the run
     sections: Sequence[Html | None] = ()
     sentences: Sequence[str] = ()
+    corrected: ShareTable | None = None  # shown in place of the shares of the answers
 
     @property
     def allows_none(self) -> bool:

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 _LOOKED_AT = 200  # passages, to tell dates and text from other columns
 _LONGEST_NAME = 80  # characters of a group's name, on average
 _NO_MODEL = "There is no model yet. Bring a codebook, or label passages of two aspects."
+_CORRECTED = "The shares were corrected with a random sample, by post-stratification."
 
 
 class Results:
@@ -146,9 +147,10 @@ class Results:
             "Labelled set": [name for name, *_ in contents.example_sources],
             "Target": list(dict.fromkeys(each.source for each in passages if each.source)),
         }
-        variable, checked = self._variable and contents.variable, None
+        variable, checked, corrected = self._variable and contents.variable, None, None
         if _is_tested(contents):
             checked = measure_accuracy(self.rows, variable=variable, codebook=self.codebook)
+            corrected = measure_shares(self.rows, variable=variable, codebook=self.codebook)
         coders = {variable or "": x} if (x := reliability(contents)).items else {}
         teachers = sorted({name for own in contents.teachers.values() for name in own})
         settled = len(contents.settled)
@@ -164,7 +166,9 @@ class Results:
             variable=variable or "",
             cautions=[*cautions(contents), *coding.notes],
             sections=agreement_sections(coders),
+            corrected=corrected,
             sentences=[
+                *[_CORRECTED] * bool(corrected),
                 *[f"The teacher was {joined(teachers)}."] * bool(teachers),
                 *agreement_sentences(coders, voted=bool(contents.disagreements)),
                 *[f"A person settled {counted(settled, 'disagreement')}."] * bool(settled),
@@ -190,7 +194,7 @@ def cautions(contents: Contents) -> list[str]:
         f"The coders disagree on {counted(len(contents.disagreements), 'passage')}, which nobody "
         "has settled.": contents.disagreements,
         f"Not counted: {counted(len(contents.uncounted), 'labelled passage')} whose text was "
-        "replaced, or that the search does not find.": contents.uncounted,
+        "replaced, or that the topic leaves out.": contents.uncounted,
     }
     return list(filter(said.get, said))
 
@@ -213,10 +217,9 @@ def _model(coding: Coding) -> Model:
 
 
 def _is_tested(contents: Contents) -> bool:
-    """Whether the whole sample was asked about any of today's aspects."""
-    return (
-        bool(contents.sample.checked) and len(contents.sample.unasked) < len(contents.aspects) - 1
-    )
+    """Whether any of the sample was asked about any of today's aspects."""
+    sample = contents.sample
+    return any(sample.asked(sample.reached[id]) for id in sample.checked)
 
 
 def _unasked(contents: Contents) -> str:
