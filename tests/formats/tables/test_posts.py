@@ -10,6 +10,7 @@ SAID = ["主队在最后一分钟进球，夺得冠军。", "The central bank cu
 USER = {"id": 1, "description": "I post about all sorts of things, all day long and all night"}
 
 POSTS = {
+    "a spreadsheet": lambda x: {"Text": f"{x[:4]}…", "Full Text": x},
     "TikTok": lambda x: {
         "data": {"desc": x, "contents": [{"desc": x}], "music": {"title": "original sound"}}
     },
@@ -59,11 +60,14 @@ def test_posts_are_found_inside_their_wrapper(save, wrapper):
     [
         (lambda x: {"message": "ok", "story": x}, "'story', since 'message' is the same in every"),
         (lambda x: {"title": x[:4], "story": x}, "'story', since 'title' is much shorter"),
+        (lambda x: {"title": x[:4], "content": "video", "story": x}, "'content' is the same"),
+        (lambda x: {"description": x[:4], "story": x}, "'description' is much shorter"),
+        (lambda x: {"hashtag": {"text": x[:4]}, "story": x}, "'hashtag.text' may be about"),
+        (lambda x: {"product": {"description": x}, "review": {"words": x}}, "'review.words'"),
         (lambda x: {"title": x[:4], "data": [{"post": x}]}, "could be in 'data.post'"),
         (lambda x: {"data": {"words": x, "music": {"title": "A song"}}}, "no text column"),
         (lambda x: {"a": {"title": "A", "b": {"body": x}}}, "could be in 'a.title', 'a.b.body'"),
     ],
-    ids=["constant", "title", "in a list", "music", "deeper"],
 )
 def test_a_doubtful_text_is_asked_for(save, rows, post, message):
     with pytest.raises(isthmus.Error, match=f"{message}.*--text-column"):

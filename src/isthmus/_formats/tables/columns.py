@@ -29,7 +29,7 @@ _USUAL = {
         "document article passage paragraph sentence review reviewtext comment commenttext message "
         "tweet post 文章 文档 文檔 段落 句子 评论 評論 评论内容 評論內容 评价 評價 留言 新闻 新聞",
         "rawcontent textdisplay maintext articlebody articletext reviewbody postcontent posttext "
-        "transcript 微博正文 微博内容 文章内容 新闻内容 笔记内容",
+        "tweettext transcript 微博正文 微博内容 文章内容 新闻内容 笔记内容",
         "abstract summary description 摘要 简介 簡介 描述",
         "desc caption",
         _TITLES,
@@ -99,10 +99,12 @@ class Roles(NamedTuple):
 
     @property
     def is_weak(self) -> bool:
-        """Whether the text was guessed from a title alone, or from a vague name in an object."""
+        """Whether the text was guessed from a title or a description, or a vague inner name."""
         home, _, name = self.text[-1].rpartition(".")
+        if not self.is_guess or column_key(name) in ("abstract", "摘要"):  # references are longer
+            return False
         rank = _RANKS["text"].get(column_key(name), 0)
-        return self.is_guess and rank >= _RANKS["text"]["message" if home else "title"]
+        return rank >= _RANKS["text"]["message" if home else "description"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -223,11 +225,12 @@ def _fuller(paths: Sequence[str], home: str) -> tuple[str, ...]:
     """They stand beside the text or, in what Twitter's own site is sent, one level up."""
     homes = {f"{x}." if x else "" for x in (home, home.rpartition(".")[0])}
     starts = ((x + path, x + path.partition(".")[0]) for x in sorted(homes) for path in FULLER)
-    return tuple(
+    found = (
         path
         for path, start in starts
         if any(x == start or x.startswith(f"{start}.") for x in paths)
     )
+    return tuple(dict.fromkeys((*found, *(x for x in paths if column_key(x) == "fulltext"))))
 
 
 def _usual_text(paths: Sequence[str], top: Sequence[str]) -> list[str]:

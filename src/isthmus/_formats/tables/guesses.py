@@ -1,6 +1,6 @@
 """A text column that was chosen by its name is checked against the table's first rows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
@@ -46,24 +46,38 @@ def checked(entries: Iterator[Entry], columns: Columns, name: str) -> Iterator[E
 
 
 def _check_guess(rows: list[tuple[Mapping[str, Any], Roles]]) -> None:
+    guess = rows[0][1].text[-1]
     texts = [" ".join(as_text(field(row, name)) for name in roles.text) for row, roles in rows]
-    is_constant = len(texts) > 1 and len(set(texts)) == 1
-    if not is_constant and not all(roles.is_weak for _, roles in rows):
+    bodies = [as_text(field(row, roles.text[-1])) for row, roles in rows]
+    is_constant = len(rows) > 1 and len(set(bodies if all(bodies) else texts)) == 1
+    is_weak = all(roles.is_weak for _, roles in rows)
+    branch = "" if guess in rows[0][0] else guess.partition(".")[0]
+    if not (is_constant or is_weak or branch):
         return
-    taken = {name for _, roles in rows for name in (*roles.text, *roles.label, *roles.fuller)}
-    others = defaultdict[str, list[str]](list)
-    for path, text in (found for row, _ in rows for found in _prose(row, "")):
-        if path not in taken and not is_about_another(path):
-            others[path].append(text)
-    sizes = {path: _size(x) for path, x in others.items() if len(set(x)) > 1 or len(rows) == 1}
-    least = max(_LEAST_PROSE * len(rows), 0 if is_constant else _LONGER * _size(texts))
-    if sizes and sizes[rival := max(sizes, key=sizes.__getitem__)] >= least:
-        guess = rows[0][1].text[-1]
-        cause = "is the same in every row" if is_constant else "is much shorter"
+    for rival, size in _rivals(rows):
+        if is_constant:
+            cause = "is the same in every row"
+        elif is_weak and size >= _LONGER * _size(texts):
+            cause = "is much shorter"
+        elif branch not in ("", rival.partition(".")[0]) and _LONGER * size >= _size(bodies):
+            cause = "may be about something else"
+        else:
+            continue
         raise NoColumn(
             f"The text could be in {rival!r}, since {guess!r} {cause}. "
             "Name the right one with --text-column, or each of several."
         )
+
+
+def _rivals(rows: list[tuple[Mapping[str, Any], Roles]]) -> list[tuple[str, int]]:
+    """The other fields whose prose differs from row to row, and its size, the largest first."""
+    taken = {name for _, roles in rows for name in (*roles.text, *roles.label, *roles.fuller)}
+    others = defaultdict[str, list[str]](list)
+    for path, text in (found for row, _ in rows for found in _prose(row, "")):
+        if taken.isdisjoint((path, path.partition(".")[0])) and not is_about_another(path):
+            others[path].append(text)
+    sizes = Counter({x: _size(y) for x, y in others.items() if len(set(y)) > 1 or len(rows) == 1})
+    return [(path, size) for path, size in sizes.most_common() if size >= _LEAST_PROSE * len(rows)]
 
 
 def _prose(value: Any, path: str) -> Iterator[tuple[str, str]]:
