@@ -6,23 +6,29 @@ _VERB = r"(?:include|cover|count|code|use|apply)(?:e?d|s)?(?: (?:for|to))?"
 _SUBJECT = r"(?:(?:note:|but|and|however,?|it|which|this(?: \w+)?) )*"
 # After "that", "who" or "of", these describe the label's own subject.
 _ANYWHERE = (
-    r"(?<!that )(?<!who )(?<!\w which )\b(?:excludes|excl\.|(?:exclusion|exception)s?(?=:))"
+    r"(?<!that )(?<!who )(?<!\w which )\b(?:excludes|excl\.|(?:exclusions|exceptions)(?=:))"
     r"|(?<=\S)(?<!\bof)(?<!\bfor)(?<!\bby) "
-    r"(?:excluding|except(?: for)?|other than|but not|not including|with the exception of"
-    r"|excluye(?:ndo)?|excepto|no incluye|exclui|exceto|não inclui|exclut|sauf|außer|ausgenommen)\b"
-    r"|但?不包[括含]|但?不含"
+    r"(?:excluding|except(?: for)?|other than|but not|not including|apart from"
+    r"|with the exception of|excluye(?:ndo)?|excepto|no incluye"
+    r"|exclui|exceto|não inclui|exclut|sauf|außer|ausgenommen)\b"
+    r"|但?不包[括含]|但?不含|(?<=[，。；（])排除"
 )
+_DENIAL = rf"(?:(?:does|do|should|must) ?n[o'’]t(?: be)?|never) {_VERB}|excluded (?:is|are)"
 # These count only where a later clause starts: "is not pleased" is a description.
 _OPENING = (
-    rf"(?:(?<=[,;.:(—–])|(?<= -)) ?{_SUBJECT}(?:(?:does|do) ?n[o'’]t {_VERB}|exclusion criteria"
-    r"|not(?! only| just| necessarily)(?: about| including| for)?|exclud(?:e[sd]?(?=:)|es?|ing))\b"
+    rf"(?:(?<=[,;.:(—–])|(?<= -)) ?{_SUBJECT}(?:{_DENIAL}|exclusion criteria|exc(?:lus|ept)ion(?=:)"
+    r"|not(?!-| only| just| necessarily| for.profit)(?: about| including| for)?"
+    r"|exclud(?:e[sd]?(?=:)|es?|ing))\b"
+    rf"|\A(?:(?:does|do) ?n[o'’]t (?:include|cover)\b|exclude(?=:))"
 )
-_REST = r"(?:e\.g\.|i\.e\.|[^.。()（）]|\.(?=\w)|[(（][^()（）]*[)）])"
+_INCLUSION = r",? (?:(?:and|but) includ(?:es|ing)|includes)\b"
+_REST = rf"(?!{_INCLUSION})(?:[^.。()（）]|\.(?=\w)|(?<=\.[a-z])\.|[(（][^()（）]*[)）])"
 _EXCLUSION = re.compile(
     rf"(?:{_OPENING}|\b{_SUBJECT}(?:{_ANYWHERE})|{_ANYWHERE})"
-    rf" ?(?:[:：](?P<list>{_REST}+)|(?P<clause>(?:(?![;；]){_REST})+))"
+    rf" ?(?:[:：](?P<list>(?:{_REST})+)|(?P<clause>(?:(?![;；]){_REST})+))"
     rf"|(?<=[.;(]) ?(?P<subject>[^.;()]{{1,80}}) (?:is|are) (?:excluded|not {_VERB})"
-    r"(?: here)?(?=[.;)]|\Z)",
+    r"(?: here)?(?=[.;)]|\Z)"
+    r"|(?<=[，。；（])(?P<chinese>[^，。；（）]{1,40})除外",
     re.IGNORECASE,
 )
 _LEFT_OVER = re.compile(r"[(（] ?[)）]|[ ,;，；:—–-]+(?=[.。;)]|\Z)|(?<=[.。]) ?[.。]|\A[ .;]+")
@@ -31,7 +37,7 @@ _LEFT_OVER = re.compile(r"[(（] ?[)）]|[ ,;，；:—–-]+(?=[.。;)]|\Z)|(?<
 def parted(description: str) -> tuple[str, tuple[str, ...]]:
     """`Hospitals; excludes schools` is `Hospitals` and the exclusion `schools`."""
     line = " ".join(description.split())
-    found = [x["list"] or x["clause"] or x["subject"] for x in _EXCLUSION.finditer(line)]
+    found = [x[str(x.lastgroup)] for x in _EXCLUSION.finditer(line)]
     if not found:
         return description, ()
     rest = _EXCLUSION.sub("", line)

@@ -116,11 +116,17 @@ def test_a_sheet_of_codes_and_titles_is_a_codebook_and_unused_columns_are_named(
         *("; excludes schools", " excluding schools", " (not schools)", ", but not schools"),
         *(". This category does not include schools", ". Exclusions: schools", " except schools"),
         *(". schools are excluded", " - not about schools", "（不包括schools）"),
+        *(". Should not be used for schools", ", apart from schools", "（schools除外）"),
     ],
 )
 def test_an_exclusion_is_taken_out_of_a_description(ending):
     description, excluded = parted(f"Hospitals{ending}. Nurses too")
     assert (description, excluded) == ("Hospitals. Nurses too", ("schools",))
+
+
+def test_an_exclusion_ends_where_its_clause_does():
+    assert parted("Does not include U.S. schools. Clinics") == ("Clinics", ("U.S. schools",))
+    assert parted("Care; excludes schools but includes clinics")[1] == ("schools",)
 
 
 @pytest.mark.parametrize(
@@ -129,6 +135,7 @@ def test_an_exclusion_is_taken_out_of_a_description(ending):
         *("Not pleased", "The writer is not pleased", "Doctors, not only nurses"),
         *("Policy that excludes minorities", "People who are excluded from work"),
         *("Social exclusion", "The practice of excluding women"),
+        *("Social exclusion: poverty and isolation", "Charities, not-for-profit groups"),
     ],
 )
 def test_a_description_may_be_about_what_is_not_so(description):

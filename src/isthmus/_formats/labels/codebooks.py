@@ -20,16 +20,19 @@ Roles = dict[str, list[str]]  # the columns of each role
 # Examples have several rows to a label. A codebook has one, and a few more by mistake.
 ROWS_TO_A_LABEL = 1.5
 
-_LABEL = "name code 名称 名稱 代码 代碼"  # besides the names that any label column has
+_LABEL = "name code theme value 名称 名稱 代码 代碼"  # besides those of any label column
 _NAMES = {
     "title": "title 标题 標題",
     "description": "description descriptions descriptionmd definition meaning "
     "描述 说明 說明 定义 定義 释义 釋義",
-    "inclusions": "inclusions inclusion inclusioncriteria includes include keywords 关键词 關鍵詞",
+    "inclusions": "inclusions inclusion inclusioncriteria includes include keywords "
+    "whentouse 关键词 關鍵詞",
     "parent": "parent parents parentlabel parentcode domainname "
     "父类 父類 上级 上級 大类 大類 父标签 父標籤",
-    "examples": "examples example typicalexamples anchorexamples 例子 示例 举例 舉例 例句",
-    "exclusions": "exclusions exclusion exclusioncriteria excludes exclude excluded 排除 不包括",
+    "examples": "examples example typicalexamples anchorexamples examplesentences examplequotes "
+    "例子 示例 举例 舉例 例句",
+    "exclusions": "exclusions exclusion exclusioncriteria excludes exclude excluded whennottouse "
+    "排除 不包括",
     "variable": "variable variables 变量 變量 變數",
     "type": "type kind scale level variabletype measurementlevel levelofmeasurement 类型 類型",
 }
