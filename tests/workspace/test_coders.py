@@ -152,3 +152,10 @@ def test_themes_become_a_codebook(study):
     study.agree(changes.codebook_from_themes(study.workspace, id, 2))
     answers = [each.label for each in study.live(id).final().model.answers]
     assert len({*answers[::2]}) == len({*answers[1::2]}) == 1 != len({*answers})
+
+
+def test_a_sheet_with_no_name_counts_where_it_agrees_too(labelled, run, tmp_path):
+    (sheet := tmp_path / "sheet.csv").write_text("document,aspect\ne3,rescue\n")
+    run("label", "flood", "--from", sheet, "--coder", "Ann")
+    run("label", "flood", "--from", sheet)
+    assert {("e3", "Ann"), ("e3", None)} <= by_coder(run).keys()

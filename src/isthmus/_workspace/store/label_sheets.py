@@ -61,6 +61,7 @@ class Sheet(NamedTuple):
     entries: dict[tuple[Anchor, str], Entry]
     skipped: list[Anchor]
     suggestions: int
+    is_export: bool
 
 
 def import_labels(
@@ -118,7 +119,7 @@ def read_sheet(db: Connection, variable: int, rows: Iterable[Row], coder: str = 
             raise Error(f"No label was read, because of row {position}: {error}") from None
         value = tuple(dict.fromkeys((*earlier, *value)))
         entries[key] = Entry(value, label.blind, _offered(aspects, cells))
-    return Sheet(entries, skipped, suggestions)
+    return Sheet(entries, skipped, suggestions, any("by" in cells_of(row) for row in rows))
 
 
 def check_filled(sheets: Iterable[Sheet]) -> None:
@@ -137,7 +138,8 @@ def _store(db: Connection, ledger: Ledger, variable: int, sheet: Sheet, force: b
         others = [*theirs.values(), *filter(None, [stored.settled.get(anchor)])]
         # An export names no coder, so bringing it back must not make a further one.
         if (
-            not coder
+            sheet.is_export
+            and not coder
             and coder not in theirs
             and (set(value) in map(set, others) or (others and not value))
         ):
