@@ -24,6 +24,7 @@ from isthmus._text.addresses import without_addresses
         ),
         *("转发微博", "此用户没有填写评价。", "\u200eimage omitted", "This message was deleted."),
         *("Ann sent an attachment.", "N/A", "(空)"),
+        *("[思考][思考]~", "[Photo]!", "回复@张三:[思考]", "[思考] http://t.cn/x"),
     ],
     ids=lambda text: text[:12],
 )

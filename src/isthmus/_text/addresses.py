@@ -35,4 +35,6 @@ def without_addresses(text: str) -> str:
     text = without_placeholders(text)
     # Little of a Chinese text is ASCII, so that part alone is the quickest to rule out.
     has_sign = _SIGN_IN_BYTES.search(text.encode("ascii", "ignore")) and _SIGN_IN_TEXT.search(text)
-    return re.sub(_ADDRESS, " ", text) if has_sign or "＠" in text else text
+    if not has_sign and "＠" not in text:
+        return text
+    return without_placeholders(re.sub(_ADDRESS, " ", text))

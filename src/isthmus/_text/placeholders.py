@@ -32,9 +32,10 @@ _NOTICE = r"""
     | (?:抱歉，)?[此该](?:微博|评论|内容|消息)已被?.{0,6}删除.{0,30}
     | 此用户[没未]有?填写(?:评[价论])?(?:内容)? | .{0,14}系统默认好评
 """
+_GAP = r"(?:[^\w\[<:]|:(?![a-z+-]))*+"  # spaces, punctuation and emoji, up to the next sign
 # Whole texts, with a full stop or without.
 _NOTHING = re.compile(
-    rf"[\s\u200e]*+(?:(?:(?:{_SIGN})[\s\u200e]*+)++|(?:{_NOTICE})[.。!！]?\s*)",
+    rf"{_GAP}(?:(?:{_SIGN}){_GAP})++|[\s\u200e]*+(?:{_NOTICE})[.。!！]?\s*",
     re.IGNORECASE | re.VERBOSE,
 )
 # WeChat's and Weibo's, by their names. Other words in brackets, such as a headline's [体育], stay.
