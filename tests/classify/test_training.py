@@ -35,6 +35,20 @@ def test_a_label_takes_its_commonest_spelling(caplog):
     assert (training.without_label, len(caplog.records)) == (1, 1)
 
 
+def test_stray_punctuation_and_a_spreadsheets_error_make_no_class():
+    typed = ["sport", "sport,", "sport！", '"sport"', "#N/A", "C++", "C"]
+    training = gather(Settings(), [example(f"text {n}", x) for n, x in enumerate(typed)])
+    assert training.counts == {"C": 1, "C++": 1, "sport": 4}
+
+
+def test_a_row_for_each_tag_gives_a_text_all_of_them():
+    training = gather(TAGS, [example("both", "a"), example("both", "b"), example("one", "b")])
+    assert {(x.text, x.labels) for x in training.labelled} == {
+        ("both", ("a", "b")),
+        ("one", ("b",)),
+    }
+
+
 def test_class_counts_are_pooled_under_that_spelling_with_the_corrections():
     examples = [example("a", "SPORT"), example("b", "sport"), example("c", "sport")]
     corrections = [example("d", "Money"), example("e", "none of these")]

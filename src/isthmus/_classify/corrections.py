@@ -128,7 +128,8 @@ def _check_agreement(first: Label, second: Label) -> None:
     keys = [{*map(label_key, split_tags(";".join(x.value or ())))} for x in (first, second)]
     if keys[0] != keys[1]:
         raise Error(
-            f"{second.place} gives a document another label than {first.place} does. Keep one."
+            f"{second.place} gives a document another label than {first.place} does. Keep one, "
+            "or for tags write all in one cell, as `a; b`."
         )
 
 

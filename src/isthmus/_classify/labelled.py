@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 
 from isthmus._classify.choices import Settings
 from isthmus._classify.methods import TABLE
@@ -105,6 +106,7 @@ class LabelledSet:
         groups = [self._by_label[key].shuffled() for key in self.counts]
         if self.are_tags:
             kept = dict([*self._all.shuffled(), *(x for group in groups for x in group[:_RARE])])
+            kept = _with_all_tags(kept)
         else:
             crowded = sum(map(len, groups)) > self._method.examples
             share = int(self._method.examples // len(groups)) if crowded else None
@@ -152,3 +154,11 @@ class LabelledSet:
                 f"{count} two labels or more in the labelled set: {some(shown, 2)}. Keep one, or "
                 "if both apply, write them in one cell as `a; b` and add --multi-label."
             )
+
+
+def _with_all_tags(examples: dict[int, Label]) -> dict[int, Label]:
+    """A table may have a row for each tag of a text. Then no row says that the others are wrong."""
+    tags = defaultdict[str, set[str]](set)
+    for example in examples.values():
+        tags[example.item.text].update(example.value or ())
+    return {n: replace(x, value=tuple(sorted(tags[x.item.text]))) for n, x in examples.items()}

@@ -19,7 +19,8 @@ UNSURE = "cannot tell"
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\u0640]")
 _BLANK = r"[\s\u200b\u2060\ufeff]"
 _EDGES = re.compile(rf"\A{_BLANK}+|(?<!{_BLANK}){_BLANK}+\Z")
-_FULL_STOP = re.compile(r"(?<=[^\s.。]) ?[.。۔।]\Z")
+_FULL_STOP = re.compile(r"(?<=[^\s.。]) ?[.。۔।]\Z|(?<=\w) ?[,;、،!]\Z")
+_QUOTED = re.compile(r"""\A["'“‘]([^"'“”]+)["'”]\Z""")
 _WHOLE_NUMBER = re.compile(r"\A(-?\d+)\.0+\Z")  # a column with a gap turns 1 into 1.0
 # Arabic and Persian keyboards have their own yeh and kaf, and word processors curl an apostrophe.
 _KEYBOARDS = str.maketrans("يىك’", "ییک'")
@@ -59,7 +60,8 @@ class Label:
 def label_key(label: str) -> str:
     """What all spellings of a label have in common."""
     visible = _INVISIBLE.sub("", unicodedata.normalize("NFKC", label)).translate(_KEYBOARDS)
-    return _WHOLE_NUMBER.sub(r"\1", _FULL_STOP.sub("", " ".join(visible.casefold().split())))
+    bare = _QUOTED.sub(r"\1", " ".join(visible.casefold().split()))
+    return _WHOLE_NUMBER.sub(r"\1", _FULL_STOP.sub("", bare))
 
 
 def trimmed(label: str) -> str:
@@ -74,7 +76,7 @@ def split_tags(cell: str) -> tuple[str, ...]:
 
 
 _ANY_SEPARATOR = re.compile("[;；#|,，、]")
-_JOINTS = re.compile(r"(?<=\w)[ _-]+(?=[^\W\d])|\A[\"'“‘]|[\"'”,;]\Z")
+_JOINTS = re.compile(r"(?<=\w)[ _-]+(?=[^\W\d])|\A[\"'“‘]|[\"'”]\Z")
 _MISSING = {"na", "n/a", "#n/a", "nan", UNSURE}  # unless it is a label
 _ALIKE = 0.8  # of difflib's ratio: one slip in a word of five letters
 
@@ -125,7 +127,7 @@ class Vocabulary:
 
     def _is_missing(self, cell: str) -> bool:
         key = label_key(cell)
-        marks = _MISSING if self._closed else {UNSURE}
+        marks = _MISSING if self._closed else {"#n/a", UNSURE}
         return not key or (key in marks and key not in self._names)
 
     def _parts(self, cell: str) -> Sequence[str]:

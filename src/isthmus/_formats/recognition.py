@@ -27,7 +27,8 @@ _SUFFIXES = {
     **dict.fromkeys((".mhtml", ".mht"), "mhtml"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".ods"), "xlsx"),
     **dict.fromkeys((".warc", ".wet"), "warc"),
-    **dict.fromkeys((".vtt", ".srt", ".ass", ".ssa", ".smi", ".sami", ".ttml"), "subtitles"),
+    **dict.fromkeys((".vtt", ".srt", ".ass", ".ssa", ".smi", ".sami", ".sub"), "subtitles"),
+    **dict.fromkeys((".ttml", ".dfxp"), "subtitles"),
     **{f".{kind}": kind for kind in ("json", "parquet", "eml", "pdf", "docx", "rtf")},
     **{f".{kind}": kind for kind in statistics.KINDS},
     ".zsav": "sav",
@@ -50,6 +51,7 @@ _NOT_READ = {
     **dict.fromkeys((".doc", ".docm", ".odt", ".wps", ".pages"), "Save it as .docx"),
     **dict.fromkeys((".ppt", ".pptx", ".odp", ".epub"), "Save it as PDF"),
     **dict.fromkeys((".rds", ".rda", ".rdata", ".feather", ".pkl", ".numbers"), "Save it as CSV"),
+    **dict.fromkeys((".sbv", ".lrc", ".scc"), "Save it as .srt"),
     **dict.fromkeys((".msg", ".mbox", ".pst", ".emlx"), "Save each message as .eml"),
 }
 _PACKED = (b"\xfd7zXZ", b"BZh91AY", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")

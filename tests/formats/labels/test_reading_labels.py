@@ -26,6 +26,12 @@ def test_only_a_null_that_someone_wrote_says_that_no_label_fits():
     assert {x.value for x in read_labels(pd.DataFrame(rows), null_is_none=True)} == {None}
 
 
+@pytest.mark.parametrize("label", ["[(0, 2, 'X')]", {"sport": 1, "health": 0}])
+def test_a_structure_is_no_label(label):
+    with pytest.raises(Error, match="is no label"):
+        list(read_labels([{"id": 1, "label": label}]))
+
+
 def test_labels_of_spans_are_refused():
     with pytest.raises(Error, match=r"Row 1: .* labels parts of the text"):
         list(read_labels([{"text": "a goal", "label": [[2, 6, "sport"]]}]))

@@ -14,7 +14,7 @@ from isthmus._formats.tables.nesting import field
 Tags = tuple[str, ...]
 
 _LIST = re.compile(r"""\[\s*(["'\d-].*)?\]|\{\s*"choices".*\}""", re.DOTALL)
-_SPANS = re.compile(r"\[\s*[\[{]")
+_STRUCTURE = re.compile(r"""\[\s*[\[{(]|\{\s*["']""")  # such as spans, or a score for each class
 _LONGEST_LIST = 100_000  # characters of a cell that is tried as a list
 _NUMPY_GAP = re.compile(r"(?<=')\s+(?=')")
 _TICKS: dict[float | str, bool] = {
@@ -47,10 +47,10 @@ def label_and_tags(row: Mapping[str, Any], names: Sequence[str]) -> tuple[str | 
         if tags is None and _is_annotations(value):
             return None, None
         if tags is None:
-            if _SPANS.match(cell := as_text(value).strip()):
+            if _STRUCTURE.match(cell := as_text(value).strip()):
                 raise NotATick(
-                    f"column {names[0]!r} holds {cell[:40]}, which labels parts of the text. "
-                    "Isthmus labels whole texts: export a text classification project"
+                    f"column {names[0]!r} holds {cell[:40]}, which labels parts of the text, or "
+                    "is no label. Give each whole text a label, or a list of tags"
                 )
             return cell or None, None
     return (tags[0] if tags and len(tags) == 1 else None), tags
