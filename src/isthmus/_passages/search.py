@@ -113,7 +113,7 @@ class Search:
         """How `text` reads in `lang`. It may mix Chinese or Japanese with one other language."""
         groups: dict[str, Group] = {}
         bound: dict[str, list[str]] = {}
-        for part in (" ".join(_CJK.findall(text)), _CJK.sub(" ", text)):
+        for part in (" ".join(_CJK.findall(text)), search_terms.undotted(_CJK.sub(" ", text))):
             source = self._language_of(part) or lang
             words = analyzer.words(part, source)
             # A query of stop words alone, such as "who", can only be meant as an acronym.

@@ -22,6 +22,8 @@ _UNRELATED = 0.2  # the cosine that a word reaches with another language's by ch
 _SAME_SUBJECT = 0.3  # the cosine of words of one language that merely occur together
 _SHARED_SENSES = 0.6  # what having all the same translations says for being synonyms
 _SHORT_FOR = 0.8  # the weight of a name for its initials, which other names may have too
+_MEANT = 0.25  # a less likely translation of two letters is a name with that syllable in it
+_PRONOUNS = {"us"}  # that are no stop words, and that an acronym must not find
 _SYNONYMS = 6  # more add words that are only related
 _SYNONYM = 0.3  # the most that a synonym weighs, so that the word itself ranks first
 
@@ -61,11 +63,16 @@ class Expander:
 
     def expand_acronym(self, acronym: str, source: str) -> Expansion:
         """Itself in either case, and what it is short for. A few letters' vector means little."""
-        meant = [(acronym, 1.0), *self._named(acronym)]
-        for word in analyzer.words(acronym, source):
+        named = list(self._named(acronym))
+        meant = [(acronym, 1.0), *named]
+        for word in set(analyzer.words(acronym, source)) - _PRONOUNS:
             meant.append((_stem(word, self._lang), 1.0))
-            if source != self._lang:  # a lone character is a surname that is spelled so
+            if source == self._lang:
+                continue
+            if len(word) > 2:  # a lone character is a surname that is spelled so
                 meant += [x for x in self._translations(word, source) if len(x[0]) > 1]
+            elif not named and (table := self._lexicon.table(source, self._lang)):
+                meant += [(x, p**0.5) for x, p in table.row(word).items() if p >= _MEANT]
         weights = self._held(meant, acronym, with_parts=False)
         return Expansion(weights, {}, _sure(weights))
 
@@ -77,6 +84,9 @@ class Expander:
         return Expansion(weights, halved, _sure(weights) | _sure(synonyms))
 
     def _foreign(self, word: str, source: str, likeness: Likeness | None) -> Expansion:
+        is_initials = source == "en" and len(word) == 2 and word not in _PRONOUNS
+        if is_initials and any(self._named(word.upper())):  # typed in lower case
+            return self.expand_acronym(word.upper(), source)
         weights = self._spelled(word, self._translations(word, source))
         trusted, seen = dict(weights), set()
         for term, cosine, is_trusted in likeness.nearest(_NEIGHBOURS) if likeness else ():

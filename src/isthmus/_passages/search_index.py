@@ -25,7 +25,7 @@ from isthmus._text import analyzer
 NO_LANGUAGE = "und"  # ISO 639's code for undetermined, here for text without letters
 
 # Another release may analyze text differently, so an index serves only the one that made it.
-_MADE_BY = f"{__version__} layout 5 {tantivy.__version__}"  # type: ignore[attr-defined]
+_MADE_BY = f"{__version__} layout 6 {tantivy.__version__}"  # type: ignore[attr-defined]
 _MANIFEST = "manifest.json"
 _WORDS = "words.json"
 _WRITER_BYTES = 64_000_000

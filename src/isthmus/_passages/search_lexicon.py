@@ -1,6 +1,7 @@
 """What search needs of a lexicon, kept with the index so that a search need not load it."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
@@ -13,6 +14,11 @@ from isthmus._text.negation import holds_negation
 
 if TYPE_CHECKING:
     from isthmus._models.lexicons.lexicon import Lexicon
+
+# Two letters are the initials of many names, as AI is of Apple Inc. They stand only for one that
+# the dictionary mentions this often, such as Hong Kong.
+_WELL_KNOWN = 8
+_TWO_WORDS = re.compile(r"[A-Z]\w+ [A-Z]\w+")
 
 
 class SearchLexicon:
@@ -48,11 +54,13 @@ class SearchLexicon:
         """For each acronym, the terms of `lang` whose English name it is short for."""
 
         def derive() -> State:
-            found = defaultdict(list)
-            for term, senses in self._lexicon().tables[lang, "en"].senses.items():
+            found, entries = defaultdict(list), self._lexicon().tables[lang, "en"].senses
+            mentions = Counter(_TWO_WORDS.findall("/".join(entries.values())))
+            for term, senses in entries.items():
                 for name in senses.split("/"):
                     if name[:1].isupper() and (acronym := acronym_of(name)):
-                        found[acronym].append(term)
+                        if len(acronym) > 2 or acronym == name or mentions[name] >= _WELL_KNOWN:
+                            found[acronym].append(term)
                         if acronym == name:  # so usual that people type it in lower case
                             found[acronym.lower()].append(term)
             return {"terms": found}

@@ -10,7 +10,8 @@ from unicodedata import normalize
 from isthmus._text import analyzer
 from isthmus._text.analyzer import Token
 
-_ACRONYM = re.compile(r"(?<![A-Za-zÀ-ɏＡ-Ｚａ-ｚ])[A-ZＡ-Ｚ]{2,6}(?![A-Za-zÀ-ɏＡ-Ｚａ-ｚ])")
+_LETTER = "[A-Za-zÀ-ɏＡ-Ｚａ-ｚ]"
+_ACRONYM = re.compile(rf"(?<!{_LETTER})(?:[A-ZＡ-Ｚ]{{2,6}}|[A-Z](?:\.[A-Z]){{1,5}})(?!{_LETTER})")
 _SHOUTED = re.compile(r"[A-Z]+(?: [A-Z]+){3}")
 _LINKS = frozenset({"and", "for", "of", "on", "the"})
 
@@ -19,8 +20,13 @@ def acronyms(text: str) -> Iterator[Token]:
     """A text in capitals has none."""
     if not (text.isupper() and _SHOUTED.search(text)):
         for match in _ACRONYM.finditer(text):
-            word = normalize("NFKC", match[0])
+            word = normalize("NFKC", match[0]).replace(".", "")
             yield Token(word, word, *match.span())
+
+
+def undotted(query: str) -> str:
+    """U.S. is one word, and not two letters."""
+    return _ACRONYM.sub(lambda match: match[0].replace(".", ""), query)
 
 
 def words(text: str, lang: str) -> list[str]:
