@@ -114,6 +114,15 @@ def test_an_edited_file_is_never_counted_twice(add, sources, name):
     assert sources() == {"a.csv": 5}
 
 
+@pytest.mark.parametrize(
+    ("new", "count"), [(f"{LONG[0]} And more.", 5), (LONG[0].replace("0", "9"), 6)]
+)
+def test_an_edit_is_told_from_a_new_row_in_a_renamed_and_sorted_file(add, path, new, count):
+    add("a.csv", quoted(LONG))
+    add("sorted.csv", quoted([*LONG[1:], new]))
+    assert len(everything(Workspace(path))) == count
+
+
 def test_a_folder_that_lost_one_page_and_gained_another_is_no_edited_file(add, sources):
     Path("pages").mkdir()
     for names in ("abc", "bcd"):

@@ -1,7 +1,7 @@
 """A source that is added again: which documents are unchanged, and what becomes of the others."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from sqlite3 import Connection
 
@@ -17,7 +17,7 @@ from isthmus._workspace.wording import listed
 
 Given = Mapping[Identity, Document]
 
-_UNTOUCHED = 30  # characters at either end of a text, by which it is known after an edit
+_UNTOUCHED = 30  # bytes at either end of a text, by which it is known after an edit
 
 
 def edited_source(db: Connection, given: Given, earlier: str | None, others: bool) -> str | None:
@@ -41,9 +41,14 @@ def edited_source(db: Connection, given: Given, earlier: str | None, others: boo
             same += [x[1] for x in edits if _is_alike(given[x].text, db, edits[x].number)]
         has_ids = any(_place(name) == name for name, _ in given)
         # Without ids, an edited row may have moved, and a small excerpt is no new version.
-        is_edited = edits or (source == earlier and fresh and gone and not has_ids)
+        may_have_moved = fresh and gone and not has_ids
         is_whole = has_ids or 2 * len(given) > len(held)
-        if is_edited and is_whole and sources.is_most(same, len(given), len(held)):
+        if not (is_whole and sources.is_most(same, len(given), len(held))):
+            continue
+        if edits or (
+            may_have_moved
+            and (source == earlier or _has_edit(db, [given[x].text for x in fresh], held, kept))
+        ):
             return source
     return None
 
@@ -163,9 +168,23 @@ def _place(name: str) -> str:
 
 
 def _is_alike(text: str, db: Connection, number: int) -> bool:
-    before = document_text(db, number)
-    ends = (text[:_UNTOUCHED], text[-_UNTOUCHED:]) if len(text) > _UNTOUCHED else ()
-    return any(end in before for end in ends)
+    before = document_text(db, number).encode()
+    return any(end in before for end in _ends(text))
+
+
+def _has_edit(
+    db: Connection, texts: Sequence[str], held: Sequence[Held], kept: Collection[int]
+) -> bool:
+    """Whether a text starts or ends as one that is gone did, and as no other does."""
+    ends = {each.number: _ends(document_text(db, each.number)) for each in held}
+    counts = Counter(end for own in ends.values() for end in own)
+    telling = {end for number in ends.keys() - kept for end in ends[number] if counts[end] == 1}
+    return any(telling & _ends(text) for text in texts)
+
+
+def _ends(text: str) -> set[bytes]:
+    data = text.encode()
+    return {data[:_UNTOUCHED], data[-_UNTOUCHED:]} if len(data) > _UNTOUCHED else set()
 
 
 def _joined(first: str | None, second: str | None) -> str | None:
