@@ -124,6 +124,7 @@ def test_a_reader_fills_in_the_blind_sheet_and_a_regression_follows(page, news, 
     # Two in three are on sport at either outlet: the log of 2, and no slope.
     expect(page.get_by_role("row", name="Intercept")).to_contain_text("0.69")
     expect(page.get_by_role("row", name="outlet")).to_contain_text("0.00")
+    expect(page.locator("#main code")).to_have_text("sport ~ outlet")
     expect(page.locator("figure img")).to_be_visible()
 
 
@@ -191,7 +192,8 @@ def test_a_language_model_is_sent_nothing_until_the_user_agrees(
     shown, instructions = page.locator("tbody span").all_inner_texts(), page.inner_text("pre")
     assert not chat_server.requests
     click(page, "Send 3 passages")
-    expect(page.get_by_role("dialog", name="m has answered")).to_contain_text("Added 3 labels")
+    for told in ("Added 3 labels", "The teacher gave 3 answers"):
+        expect(page.get_by_role("dialog", name="m has answered")).to_contain_text(told)
     press(page, "Escape")
     sent = {(x.instructions.strip(), x.text) for x in chat_server.requests}
     assert sent == {(instructions.strip(), text) for text in shown}

@@ -8,6 +8,7 @@ _IN_THE_PAGE = {
     "it under “More options”. If it is, label some passages, or let a language model code",
     r"with --coder\. To overwrite, add --force .*?\)": "under “Who labelled it”. To overwrite, "
     "tick the box below that",
+    r"documents drawn at random, and give them as corrections": "of the passages that it coded",
     r"Where --label-column is repeated": "Where several label columns are ticked",
     r"Add --day-first or --month-first, or": "Choose the order above, or",
     r"with --text-column": "under “Text”",

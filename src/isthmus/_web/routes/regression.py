@@ -1,5 +1,7 @@
 """A corrected regression, from a few choices or a formula."""
 
+import re
+from keyword import iskeyword
 from typing import Any, Literal
 
 from fastapi import APIRouter, Response
@@ -30,7 +32,7 @@ class Question(BaseModel):
 
     def fit(self, results: Results) -> Regression:
         variable = f"{results.contents.variable}." * (len(results.contents.variables) > 1)
-        chosen = f"{quote(variable + self.outcome)} ~ {' + '.join(map(_term, self.predictors))}"
+        chosen = f"{_name(variable + self.outcome)} ~ {' + '.join(map(_term, self.predictors))}"
         return results.regression(self.formula or chosen, self.cluster or None, self.day_first)
 
 
@@ -74,4 +76,10 @@ def regression_routes(study: Study) -> APIRouter:
 
 def _term(grouping: str) -> str:
     column, _, period = grouping.rpartition(":")
-    return f"{period}({quote(column)})" if period in ("year", "month") else quote(grouping)
+    return f"{period}({_name(column)})" if period in ("year", "month") else _name(grouping)
+
+
+def _name(name: str) -> str:
+    """With backticks only where the formula needs them, since it becomes the caption."""
+    is_plain = all(part.isidentifier() and not iskeyword(part) for part in name.split("."))
+    return name if is_plain and re.fullmatch(r"[\w.]+", name) else quote(name)

@@ -52,7 +52,9 @@ def teacher_routes(study: Study) -> APIRouter:
         with study.working(go_on) as notes:
             teacher = teaching.teacher_of(now, llm())
             change = teaching.ask_teacher(study.workspace, topic, teacher, now.passages(passages))
-        return {"notes": [*(each.past for each in change.effects), *map(for_page, notes)]}
+        notes += study.live(topic).final().notes  # the fit tells how far the answers are trusted
+        told = filter(None, map(for_page, dict.fromkeys(notes)))
+        return {"notes": [*(each.past for each in change.effects), *told]}
 
     @routes.post("/stop")
     def stop() -> None:
