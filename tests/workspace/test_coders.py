@@ -159,3 +159,12 @@ def test_a_sheet_with_no_name_counts_where_it_agrees_too(labelled, run, tmp_path
     run("label", "flood", "--from", sheet, "--coder", "Ann")
     run("label", "flood", "--from", sheet)
     assert {("e3", "Ann"), ("e3", None)} <= by_coder(run).keys()
+
+
+def test_an_export_is_replaced_only_while_its_workspace_has_the_labels(labelled, path, tmp_path):
+    for _ in range(2):
+        labelled.export("flood", tmp_path / "labels.csv", labels_only=True)
+    path.unlink()
+    other = Workspace(tmp_path / "other.isthmus")
+    with pytest.raises(Error, match="labels that a person gave"):
+        other.export(other.set_topic("flood").name, tmp_path / "labels.csv")

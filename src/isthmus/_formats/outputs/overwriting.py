@@ -37,19 +37,20 @@ def check_replaceable(
 ) -> None:
     """Refuse, before any long work, a file that cannot or must not be written.
 
-    A `table` may replace one that Isthmus wrote there and nobody has changed, whatever it holds.
+    A `table` may replace one that Isthmus wrote there and nobody has changed, unless that has
+    become the only copy of a workspace's labels.
     """
     check_writable(path)
     if not Path(path).is_file():
         return
     _check_not_input(path, inputs)
-    noted = ""
+    noted = original = ""
     with suppress(OSError):
-        noted = _note(path).read_text()
+        noted, _, original = os.fsdecode(_note(path).read_bytes()).partition("\n")
     is_unchanged = bool(noted) and noted == _digest(path)
     if noted and not is_unchanged and any(len(row) > 1 for row in _rows(path)):
         raise Error(f"{path} already holds labels or edits that Isthmus did not write, {_REMEDY}")
-    if not (table and is_unchanged):
+    if not (table and is_unchanged) or (original and not Path(original).exists()):
         check_holds_no_labels(path)
 
 
@@ -79,12 +80,15 @@ def check_holds_no_labels(path: StrPath) -> None:
         raise Error(f"{path} already holds rows that Isthmus did not write, {_REMEDY}")
 
 
-def note_written(path: StrPath) -> None:
-    """An edit to a tag, a translation or a column of notes shows in no other way."""
+def note_written(path: StrPath, original: StrPath = "") -> None:
+    """An edit to a tag, a translation or a column of notes shows in no other way.
+
+    `original` is the workspace whose labels the file repeats.
+    """
     with suppress(OSError):
         if Path(path).is_file():
             _note(path).parent.mkdir(parents=True, exist_ok=True)
-            _note(path).write_text(_digest(path))
+            _note(path).write_bytes(os.fsencode(f"{_digest(path)}\n{original}"))
 
 
 def _is_own_work(label: Label) -> bool:

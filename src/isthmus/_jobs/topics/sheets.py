@@ -18,6 +18,7 @@ from isthmus._core.labels import NONE, UNSURE
 from isthmus._core.records import Prediction, variable_columns
 from isthmus._core.wording import counted
 from isthmus._formats import with_columns, writing
+from isthmus._formats.outputs.overwriting import note_written
 from isthmus._formats.tables.columns import column_key
 from isthmus._formats.tables.tags import joined
 from isthmus._jobs.topics.suggest import Model, choices, fit_topic, suggested
@@ -169,7 +170,7 @@ class Sheet:
             self._write_by_coder(path)
             return
         seen = {id for coding in self.codings for id in coding.contents.sample.answers}
-        _write(
+        self._write(
             path, self.columns, (x for x in self.rows if x["passage"] in seen or not labels_only)
         )
 
@@ -178,7 +179,7 @@ class Sheet:
         known = set.intersection(
             *({*x.contents.labels, *x.contents.sample.used} for x in self.codings)
         )
-        _write(path, self.columns, (row for row in self.rows if row["passage"] not in known))
+        self._write(path, self.columns, (row for row in self.rows if row["passage"] not in known))
 
     def classifier(self) -> Classifier:
         """Of the variables that have a model."""
@@ -187,6 +188,13 @@ class Sheet:
         if len(self.codings) == 1:
             return first
         return of_variables(replace(settings_of(first), multi_label=False), parts)
+
+    def _write(self, path: StrPath | None, columns: Sequence[str], rows: Iterable[Row]) -> None:
+        with writing(path, columns) as write:
+            for row in rows:
+                write(row)
+        if path:
+            note_written(path, self._workspace.store.path)
 
     def _write_by_coder(self, path: StrPath | None) -> None:
         """A row for each coder's label. The coder who gave no name has an empty cell."""
@@ -201,7 +209,7 @@ class Sheet:
             for contents in every
             for cells in _by_coder(contents, passage.id)
         ]
-        _write(path, [*_PLACE, *columns, "text"], self._rows(given))
+        self._write(path, [*_PLACE, *columns, "text"], self._rows(given))
 
     def _placed(self, coding: Coding) -> dict[str, str]:
         """Where the sheet has each of a variable's columns."""
@@ -287,12 +295,6 @@ def _by_coder(contents: Contents, id: str) -> Iterator[Row]:
             "coder": coder or None,
             "blind": id in contents.blind,
         }
-
-
-def _write(path: StrPath | None, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    with writing(path, columns) as write:
-        for row in rows:
-            write(row)
 
 
 def _tags(value: Value) -> Value:
