@@ -259,3 +259,10 @@ def test_a_killed_run_resumes(chat_server, cli, tmp_path):
     rows = [json.loads(line) for line in cli(*command).stdout.splitlines()]
     assert [row["translation"] for row in rows] == [f"TEXTO NÚMERO {n}" for n in range(30)]
     assert len(chat_server.requests) <= 30 + 4
+
+
+def test_a_key_is_hidden_even_where_the_server_escapes_it(chat_server, monkeypatch):
+    monkeypatch.setenv("ISTHMUS_LLM_KEY", "not/a+real.key")
+    chat_server.answer = lambda *_: Response(401, r'{"error": "Bad: not\/a\u002Breal.key"}')
+    with pytest.raises(Error, match=r"Bad: \[key\]\."):
+        ask(chat_server, "a")

@@ -109,7 +109,7 @@ class Server:
     def _text(self, response: httpx.Response) -> str:
         """Servers quote a key that they refuse. A very short one may be any word of a reply."""
         is_secret = len(self._key) >= (_REAL_KEY if response.is_success else 1)
-        return response.text.replace(self._key, "[key]") if is_secret else response.text
+        return re.sub(_in_json(self._key), "[key]", response.text) if is_secret else response.text
 
     def _wait(self, exchange: Exchange, asked: float | None, tries: int) -> bool:
         """Wait before the next try, if there is to be one. A busy server holds up all threads."""
@@ -161,6 +161,11 @@ def quoted(exchange: Exchange) -> str:
         said = inner
     words = " ".join(str(said).split())[:300].rstrip(".")
     return f"status {exchange.status}{f', {words}' if words else ''}."
+
+
+def _in_json(text: str) -> str:
+    """A pattern for it, however a JSON writer escapes its signs: PHP's does /, and .NET's +."""
+    return re.sub(r"\W", lambda x: rf"(?:\\?{re.escape(x[0])}|\\u(?i:{ord(x[0]):04x}))", text)
 
 
 def _unsupported(exchange: Exchange) -> str | None:
