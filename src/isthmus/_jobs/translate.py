@@ -65,15 +65,22 @@ def translate(
 def _rows(
     parts: Iterable[Sequence[Document]], translator: Translator, keep_columns: bool
 ) -> Iterator[Row]:
-    tally, missing, unchanged = Tally(), list[str](), 0
+    tally, missing, changed, unchanged = Tally(), list[str](), 0, 0
     for part in parts:
         for document, new in zip(part, translator.translate(part), strict=True):
             tally.add(document)
             missing += [str(document.id)] * (new is None and not document.problem)
-            unchanged += bool(new) and str(new).split() == document.text.split()
+            if words := (new or "").split():
+                changed += words != document.text.split()
+                unchanged += words == document.text.split()
             row = dict(zip(COLUMNS, (document.id, new), strict=True))
             yield with_columns(document.fields, row) if keep_columns else row
     tally.check()
+    if missing and not changed:
+        raise Error(
+            f"{translator.name} translated none of {counted(len(missing), 'document')}. "
+            "Try it by itself, or use another."
+        )
     tally.report()
     if unchanged:
         log.info(

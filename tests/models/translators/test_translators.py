@@ -63,6 +63,7 @@ def test_a_program_that_is_not_told_the_language_of_a_mixed_pile_is_a_warning(pr
         ("print('one')", "was given 2 lines and wrote 1"),
         ("print('1\\n2\\n3')", "was given 2 lines and wrote 3"),
         ("sys.stdout.buffer.write(b'\\xff\\n\\n')", "not UTF-8"),
+        ("print('\\n')", "translated none of 2"),
         ("while True: print('y' * 99)", "far more"),
         ("import os, time; hasattr(os, 'fork') and os.fork(); time.sleep(60)", "did not finish"),
     ],
@@ -118,3 +119,9 @@ def test_the_command_writes_a_table_and_the_record(cli, chat_server, tmp_path, m
     record = json.loads((tmp_path / "record.jsonl").read_text("utf-8"))
     assert record["request"] == chat_server.requests[0].body
     assert record["response"]["model"] == "stand-in-1"
+
+
+def test_a_tilde_in_the_command_is_the_home_folder(program, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert translated(["uno"], translator=program(CAPITALS).replace(str(tmp_path), "~")) == ["UNO"]

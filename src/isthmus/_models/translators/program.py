@@ -50,6 +50,7 @@ class Program:
             words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
         except ValueError as error:
             raise Error(f"Cannot split the translator's command into words: {error}.") from error
+        words = list(map(os.path.expanduser, words))  # in quotes, the user's shell has left a ~
         if not (path := shutil.which(words[0]) if words else None):
             raise Error(
                 f"There is no program {''.join(words[:1])!r} to translate with. Install it, or "
