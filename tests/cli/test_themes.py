@@ -117,3 +117,15 @@ def test_a_language_with_no_lexicon_is_glossed_by_the_encoder(build_encoder):
 def test_what_cannot_be_grouped_is_refused(texts, options, message):
     with pytest.raises(isthmus.Error, match=message):
         isthmus.themes(texts, **options)
+
+
+def test_classify_takes_the_rows_that_themes_returns(rows):
+    book = isthmus.themes(rows, encoder="none")
+    answers = isthmus.classify(book, rows, encoder="none")
+    assert {answer.label for answer in answers} == {theme["label"] for theme in book}
+
+
+def test_more_themes_than_the_texts_can_form_is_an_error(rows):
+    copies = [f"RT @user{n}: {rows[-40 * (n % 2) - 1]['text']}" for n in range(20)]
+    with pytest.raises(isthmus.Error, match="only 2 groups"):
+        isthmus.themes(copies, themes=4, encoder="none")

@@ -65,9 +65,11 @@ def codebook_in(rows: Iterable[Placed], name: str, reader: Reader, method: str) 
 
 
 def codebook_in_frame(frame: Any, reader: Reader, method: str) -> Codebook | None:
-    rows = enumerate(frame_rows(frame) or (), 1)
-    placed = ((f"The data frame, row {number}", row) for number, row in rows)
-    return codebook_in(placed, "The data frame", reader, method)
+    """A list of rows, as `themes` returns, is a frame too."""
+    is_rows = isinstance(frame, list) and all(isinstance(row, Mapping) for row in frame)
+    name, rows = ("The list", frame) if is_rows else ("The data frame", frame_rows(frame) or ())
+    placed = ((f"{name}, row {number}", row) for number, row in enumerate(rows, 1))
+    return codebook_in(placed, name, reader, method)
 
 
 def examples_or_codebook(labelled: Any, method: str) -> tuple[Iterable[Document], Codebook | None]:

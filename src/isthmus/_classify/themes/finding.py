@@ -23,6 +23,7 @@ from isthmus._core.labels import Label
 from isthmus._core.progress import step
 from isthmus._core.records import Document
 from isthmus._core.sampling import shuffle_key
+from isthmus._core.wording import counted
 from isthmus._text.analyzer import tokens
 from isthmus._text.language import main_languages
 from isthmus._text.negation import NOT, glossed
@@ -64,6 +65,11 @@ def find_themes(
     space = space_of([distinct[text] for text in texts[:_GROUPED]], settings)
     with step("Finding themes"):
         groups, glosses = group(space.coordinates, count), Glosses(space.bridges)
+        if (found := groups.numbers.max() + 1) < (count or 2):
+            raise Error(
+                f"These texts fall into only {counted(found, 'group')}: they are too few, or too "
+                f"much alike. Give more documents{', or ask for fewer themes' * bool(found > 1)}."
+            )
         words = naming.key_words(space, groups.numbers, glosses)
     themes = [naming.by_key_words(x, _typical(space, groups, n)) for n, x in enumerate(words)]
     themes = naming.told_apart(naming.by_language_model(themes, llm) if llm else themes)

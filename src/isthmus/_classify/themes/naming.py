@@ -15,6 +15,7 @@ from isthmus._core.errors import log
 from isthmus._core.labels import NONE, label_key
 from isthmus._core.wording import counted
 from isthmus._text.counts import document_frequency
+from isthmus._text.negation import NOT
 
 if TYPE_CHECKING:
     from isthmus._models.chat import LanguageModel
@@ -57,7 +58,7 @@ def key_words(space: Space, numbers: Array, glosses: Glosses) -> list[list[str]]
             for column, worth in columns.items():
                 gloss = glossed[column]
                 merit[gloss or words[column]] += worth * (1 if gloss else _UNGLOSSED)
-    usable = ([x for x in merit if len(x) > 1 and not x[0].isdigit()] for merit in merits)
+    usable = ([x for x in merit if x[1:] and x != NOT and not x[0].isdigit()] for merit in merits)
     return [
         sorted(words, key=lambda word: (-merit[word], word))[:KEY_WORDS]
         for words, merit in zip(usable, merits, strict=True)
