@@ -107,3 +107,21 @@ def test_a_settled_sheet_overrules_the_coders_and_is_no_coder_or_sample(cli, sav
 def test_a_mistake_gets_its_remedy(sheets, options, message):
     with pytest.raises(isthmus.Error, match=message):
         isthmus.agree(*sheets, **options)
+
+
+def test_one_variable_is_never_read_in_the_place_of_another():
+    ann, bo = (
+        [
+            {"id": n, "topic": x, "topic.choices": "", "tone": "low", "tone.choices": ""}
+            for n, x in own
+        ]
+        for own in map(enumerate, (ANN, BO))
+    )
+    with pytest.raises(isthmus.Error, match="no column 'tones'"):
+        isthmus.agree(ann, bo, variable="tones")
+    with pytest.raises(isthmus.Error, match="no column 'topic' or 'tone'"):
+        isthmus.agree(ann, rows(["low"] * 5))
+    with pytest.raises(isthmus.Error, match="--variable"):
+        isthmus.agree(ann, bo, order="low; high")
+    found = isthmus.agree(ann, bo, [{"id": 0, "tone": "high"}])["variables"]
+    assert found["topic"]["alpha"] == pytest.approx(ALPHA)

@@ -29,12 +29,10 @@ def agree(sheets: tuple[str, ...], as_json: bool, order: str | None, **given: An
     Give a SHEET for each coder, or one with a column `coder`. A model's answers may be one of them.
     """
     from isthmus._cli.terminal import printable, say
-    from isthmus._core.labels import loose_tags, split_tags
     from isthmus._jobs import agree as job
     from isthmus._reports.checks import agreement_cells
 
-    ranked = split_tags(order) if order and ";" in order else loose_tags(order or "")
-    found = job.measure_agreement(sheets, order=ranked, **given)
+    found = job.measure_agreement(sheets, order=order or (), **given)
     if as_json:
         click.echo(json.dumps(job.as_json(found)))
     for number, (name, result) in enumerate(() if as_json else found.items()):

@@ -43,10 +43,11 @@ def audit(predictions: str, inputs: tuple[str, ...], reading: dict[str, Any], **
     source = click.get_current_context().get_parameter_source("size")
     if doubtful and source is not click.core.ParameterSource.DEFAULT:
         raise click.UsageError("--size is for a random sample. Give it or --doubtful, not both.")
-    drawn = len(audit(predictions, inputs[0], *inputs[1:], **given, **reading))
+    rows = audit(predictions, inputs[0], *inputs[1:], **given, **reading)
+    which = " --variable NAME" * ("choices" not in rows[0])
     step = (
         f"classify again, with:\n  --corrections {output}"
         if doubtful
-        else f"run:\n  isthmus evaluate {predictions} {output}"
+        else f"run:\n  isthmus evaluate {predictions} {output}{which}"
     )
-    log.info(f"Drew {drawn:,} documents. Fill in the labels from the top, then {step}")
+    log.info(f"Drew {len(rows):,} documents. Fill in the labels from the top, then {step}")

@@ -6,7 +6,7 @@ from typing import Any
 from isthmus._core.atomic import StrPath
 from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error, log
-from isthmus._core.labels import Label
+from isthmus._core.labels import Label, loose_tags, split_tags
 from isthmus._formats.labels.samples import (
     TO_SETTLE,
     SheetOptions,
@@ -66,11 +66,16 @@ def measure_agreement(
     report: StrPath | None = None,
 ) -> dict[str, Reliability]:
     tables = several(*given)
+    if isinstance(order, str):
+        order = split_tags(order) if ";" in order else loose_tags(order)
     if scale not in (None, *SCALES):
         raise Error(f"There is no scale {scale!r}. Choose from: {', '.join(SCALES)}.")
     found, labelled = {}, {}
     with recorded({"Sheets": tables, "Codebook": [codebook]}, output, report) as provenance:
-        for name, sheets in read_coders(tables, variable, options).items():
+        coded = read_coders(tables, variable, options)
+        if order and len(coded) > 1:
+            raise Error(f"--order is for one of {quoted(coded)}. Name it with --variable.")
+        for name, sheets in coded.items():
             book = (
                 Codebook(tuple(order), scale="ordinal") if order else codebook_for(codebook, name)
             )

@@ -57,10 +57,10 @@ def _variables(tables: Sequence[Table], options: SheetOptions) -> list[str]:
         return list(long.values())
     heads = [dict.fromkeys(name for row in rows for name in row) for rows in held]
     shared = [x for x in heads[0] if all(column_key(x) in map(column_key, row) for row in heads)]
-    named = {x for row in heads for x in variables_in(row)}
-    named |= {x.removesuffix(".choices") for row in heads for x in row if x.endswith(".choices")}
+    named = [x for row in heads for x in variables_in(row)]
+    named += [x.removesuffix(".choices") for row in heads for x in row if x.endswith(".choices")]
     if named:
-        return [name for name in shared if name in named] or [""]
+        return list(dict.fromkeys(named))
     if {"label", "labels"} & {*map(column_key, shared)}:
         return [""]
     usual = {*_REMARKS, column_key(options.id or "")}

@@ -7,19 +7,20 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from isthmus._core.errors import Error
+from isthmus._core.errors import Error, some
 from isthmus._core.labels import NONE, Label, label_key
 from isthmus._core.records import Document
 from isthmus._formats.files import find_files
 from isthmus._formats.labels.reading import read_labels
 from isthmus._formats.labels.sheets import Table, is_exported, is_path, name_of, rereadable, tags_in
 from isthmus._formats.reading import Reader, read_rows
-from isthmus._formats.tables.columns import as_text
+from isthmus._formats.tables.columns import NoColumn, as_text, column_key
 
 # In the column `drawn` of a sheet that is no random sample.
 BY_DOUBT, TO_SETTLE = "by doubt", "to settle"
 
 _BETWEEN_CHOICES = " | "
+_OF_ANY = {"label", "labels", "variable"}  # columns that can hold whichever variable is meant
 _MACHINES = {"model", "teacher", "llm", "isthmus"}  # as a coder's name
 _SORTED = 20  # filled rows, from which on labels in runs show that a sheet was sorted
 
@@ -91,6 +92,13 @@ def read_sheet(table: Table, variables: Sequence[str], options: SheetOptions) ->
         column = None if any(variables) else "labels" if "labels" in row else "aspect"
         own = replace(options, id="passage", label=options.label or column)
         return read_sheet(table, variables, own)
+    for label in labels[:1] if any(variables) and not options.label else ():
+        # A column with a usual name for labels, such as `topic`, may well be another variable.
+        if (names := [*map(str, label.item.fields)]) and _OF_ANY.isdisjoint(map(column_key, names)):
+            raise NoColumn(
+                f"{name_of(table, 'The sheet')} has no column {label.variable!r}, only "
+                f"{some(list(map(repr, names)), 30)}. Name the right one with --label-column."
+            )
     return labels
 
 
