@@ -176,3 +176,16 @@ def test_numbers_are_read_as_people_write_them_or_refused(cells, numbers):
     else:
         with pytest.raises(isthmus.Error, match="not clearly"):
             column(cells, Factor("x", "x"), None)
+
+
+def test_a_frames_index_serves_as_its_ids(answers, sample):
+    indexed = by_term(answers.set_index("id"), "blame ~ state", sample=sample.set_index("id"))
+    assert indexed == by_term(answers, "blame ~ state", sample=sample)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("other", "both a label and a column"), ("llm", "go uncorrected")]
+)
+def test_a_predictor_that_may_not_be_what_it_seems_is_refused(answers, sample, name, message):
+    with pytest.raises(isthmus.Error, match=message):
+        isthmus.regress(answers.assign(**{name: answers.state}), f"likes ~ {name}", sample=sample)

@@ -27,8 +27,8 @@ _CALLS = (
 )
 _HOW = (
     "A formula has labels and columns joined by +, : or *, as in `blame ~ state + year`, with "
-    "backticks around a name that has a space or a sign. Its only functions are C(x), "
-    "C(x, 'reference'), log(x), center(x), scale(x), I(x**2), year(date) and month(date)."
+    "backticks around a name that is a number, or has a space or a sign. Its only functions are "
+    "C(x), C(x, 'reference'), log(x), center(x), scale(x), I(x**2), year(date) and month(date)."
 )
 
 
@@ -104,7 +104,7 @@ def parse(text: str) -> Formula:
     bare = re.sub(r"`[^`]*`|I\([^()]*\)", "x", text)
     if len(text) > _LONGEST or bare.count("*") + bare.count(":(") + bare.count("/") > _PRODUCTS:
         raise Error(f"The formula is over the limit of {_LONGEST:,} characters or {_PRODUCTS} `*`.")
-    if re.search(r"\*\s*\*|[\^{%]", bare):
+    if re.search(r"\*\s*\*|[\^{%]|[~+]\s*\.(?!\w)", bare):
         raise Error(f"The formula has a power or a sign that it cannot have. {_HOW}")
     try:
         parsed: Any = Parsed(text.replace("～", "~"))

@@ -12,11 +12,11 @@ from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error
 from isthmus._core.labels import nearest
 from isthmus._formats.labels.samples import SheetOptions, read_samples, several
-from isthmus._formats.labels.sheets import AnswerTable, Table
+from isthmus._formats.labels.sheets import AnswerTable, Pile, Table
 from isthmus._formats.tables.columns import NoColumn
 from isthmus._jobs.comparing import Study, check_random, compared, texts_in
 from isthmus._jobs.factors import Coded, as_outcome, coded, column
-from isthmus._jobs.formula import Categories, Factor, Formula, parse
+from isthmus._jobs.formula import Categories, Factor, Formula, name_key, parse
 from isthmus._jobs.outputs import recorded, write_rows
 from isthmus._metrics.comparison import Comparison, Sample
 from isthmus._metrics.regression import Design, corrected_regression
@@ -186,6 +186,8 @@ def _study(
             raise NoColumn(
                 f"{factor.name!r} is no label, and {table.lacks(pile, factor.name)}{hint}"
             )
+    for factor in formula.predictors:
+        _check_predictor(factor, labels.get(factor), pile)
     if not labels:
         raise Error("The formula names no label, so there is nothing to correct. Add one.")
     if cluster and coded(cluster._replace(function=""), whole.comparisons, is_outcome=False):
@@ -194,6 +196,23 @@ def _study(
     for variable in study.comparisons:
         check_random(study, variable)
     return study, resolved(study)
+
+
+def _check_predictor(factor: Factor, label: Coded | None, pile: Pile) -> None:
+    key = name_key(factor.name)
+    if label and factor.name in pile.kept and key != name_key(title := label.variable or "label"):
+        raise Error(
+            f"{factor.name!r} is both a label and a column. Write `{title}.{factor.name}` for the "
+            "label, or rename the column."
+        )
+    for variable, answers in pile.answers.items():
+        parts = ["llm", *["labels"] * answers.has_tags, *["parent"] * bool(answers.parents)]
+        own = [f"{variable}.{x}" for x in (*parts, "label", "answer")] if variable else parts
+        if not label and key in map(name_key, own):
+            raise Error(
+                f"The column {factor.name!r} holds a model's answers, which would go uncorrected. "
+                "Name a label or a parent in its place."
+            )
 
 
 def _sample(study: Study, labels: Mapping[Factor, Coded]) -> Sample:

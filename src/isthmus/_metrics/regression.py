@@ -80,7 +80,7 @@ class _Fit:
             fitted = GLM(design.y, x, family, var_weights=weights / weights.mean()).fit(
                 maxiter=30, atol=1e-10
             )
-        spread = weights * (fitted.mu * (1 - fitted.mu) if logistic else 1)
+            spread = weights * (fitted.mu * (1 - fitted.mu) if logistic else 1)
         root = np.linalg.pinv(x * np.sqrt(spread)[:, None], rcond=1e-10)
         bread = root @ root.T
         unknown = abs(1 - (np.linalg.pinv(x, rcond=1e-10) * x.T).sum(axis=1)) > 1e-6

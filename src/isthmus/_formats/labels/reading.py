@@ -19,7 +19,7 @@ from isthmus._formats.tables.answer_sheets import (
     variables_in,
 )
 from isthmus._formats.tables.columns import Columns, NoColumn, as_text, find_column
-from isthmus._formats.tables.frames import frame_rows, origin_of, series_values
+from isthmus._formats.tables.frames import indexed_rows, origin_of, series_values
 from isthmus._formats.tables.nesting import field, has_field
 from isthmus._formats.tables.tags import NotATick, labelling
 
@@ -143,16 +143,11 @@ def _placed(source: Any, reader: Reader, noun: str) -> Iterator[_Placed]:
 
 
 def _items(source: Any) -> Iterable[Any]:
-    index = origin_of(source).labels
-    if (rows := frame_rows(source)) is not None:
-        if index is None or type(index).__name__ == "RangeIndex":
-            return rows
-        # A part of a frame keeps its index, which is the id of rows that have no other.
-        indexed = zip(rows, index, strict=True)
-        return (row if find_column(row, "id") else row | {"id": id} for row, id in indexed)
+    if (rows := indexed_rows(source)) is not None:
+        return rows
     if isinstance(source, Mapping):
         return (Document("", id=id, **labelling(label)) for id, label in source.items())
-    if index is not None:
+    if (index := origin_of(source).labels) is not None:
         return _items(dict(zip(index, series_values(source) or (), strict=True)))
     return source if isinstance(source, Iterable) else [source]
 

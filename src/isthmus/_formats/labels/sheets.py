@@ -25,7 +25,7 @@ from isthmus._formats.tables.columns import (
     column_key,
     find_column,
 )
-from isthmus._formats.tables.frames import frame_rows
+from isthmus._formats.tables.frames import indexed_rows
 from isthmus._formats.tables.tags import as_tags, label_and_tags
 from isthmus._formats.tally import ANSWER_COLUMNS
 
@@ -245,7 +245,7 @@ def table_rows(table: Table, encoding: str | None = None) -> Iterator[Row]:
         yield from read_rows(table, encoding=encoding)
     elif isinstance(table, Predictions):
         yield from rows_of(table)
-    elif (rows := frame_rows(table)) is not None:
+    elif (rows := indexed_rows(table)) is not None:
         yield from rows
     else:
         for row in table if isinstance(table, Iterable) else [table]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from isthmus._core.errors import Error
 from isthmus._formats.entries import Row
+from isthmus._formats.tables.columns import find_column
 
 _LIBRARIES = ("pandas", "polars", "pyarrow")
 
@@ -25,6 +26,15 @@ def frame_rows(source: Any) -> Iterator[Row] | None:
         return None
     header, columns = list(map(str, frame.columns)), map(_values, frame.iter_columns())
     return (dict(zip(header, cells, strict=True)) for cells in zip(*columns, strict=True))
+
+
+def indexed_rows(source: Any) -> Iterator[Row] | None:
+    """As `frame_rows`. An index that does more than count is the id of rows that have no other."""
+    rows, index = frame_rows(source), origin_of(source).labels
+    if rows is None or index is None or (type(index).__name__ == "RangeIndex" and not index.name):
+        return rows
+    pairs = zip(rows, index, strict=True)
+    return (row if find_column(row, "id") else {"id": id, **row} for row, id in pairs)
 
 
 def series_values(source: Any) -> list[Any] | None:
