@@ -125,3 +125,15 @@ def test_one_variable_is_never_read_in_the_place_of_another():
         isthmus.agree(ann, bo, order="low; high")
     found = isthmus.agree(ann, bo, [{"id": 0, "tone": "high"}])["variables"]
     assert found["topic"]["alpha"] == pytest.approx(ALPHA)
+
+
+@pytest.mark.parametrize("variable", [{}, {"variable": "aspect"}, {"variable": "tone"}])
+def test_in_a_workspaces_export_the_documents_own_columns_are_no_labels(variable):
+    own = {"author": "x", "label": "y", "labels": "z", "document": "d", "start": 0, "by": "person"}
+    sheet = [
+        own | variable | {"passage": n, "aspect": label, "coder": coder}
+        for coder, labels in (("ann", ANN), ("bo", BO))
+        for n, label in enumerate(labels)
+    ]
+    sheet += [sheet[0] | {"variable": "other", "aspect": "lone"}] * bool(variable)
+    assert isthmus.agree(sheet)["alpha"] == pytest.approx(ALPHA)

@@ -189,3 +189,8 @@ def test_a_frames_index_serves_as_its_ids(answers, sample):
 def test_a_predictor_that_may_not_be_what_it_seems_is_refused(answers, sample, name, message):
     with pytest.raises(isthmus.Error, match=message):
         isthmus.regress(answers.assign(**{name: answers.state}), f"likes ~ {name}", sample=sample)
+
+
+def test_a_label_called_1_is_not_lost_in_the_intercept(answers, sample):
+    with pytest.raises(isthmus.Error, match=r"write label\.1"):
+        isthmus.regress(answers, "likes ~ `1` + blame", sample=sample)

@@ -61,11 +61,9 @@ def _variables(tables: Sequence[Table], options: SheetOptions) -> list[str]:
     named += [x.removesuffix(".choices") for row in heads for x in row if x.endswith(".choices")]
     if named:
         return list(dict.fromkeys(named))
-    if {"label", "labels"} & {*map(column_key, shared)}:
+    if any(map(is_exported, heads)) or {"label", "labels"} & {*map(column_key, shared)}:
         return [""]
     usual = {*_REMARKS, column_key(options.id or "")}
-    if is_exported(heads[0]):
-        usual |= {"passage", "document", "source", "start", "end"}
     free = [
         name
         for name in shared

@@ -106,6 +106,8 @@ def parse(text: str) -> Formula:
         raise Error(f"The formula is over the limit of {_LONGEST:,} characters or {_PRODUCTS} `*`.")
     if re.search(r"\*\s*\*|[\^{%]|[~+]\s*\.(?!\w)", bare):
         raise Error(f"The formula has a power or a sign that it cannot have. {_HOW}")
+    if "`1`" in text.partition("~")[2]:
+        raise Error("In a formula, `1` is the intercept. For the label 1, write label.1.")
     try:
         parsed: Any = Parsed(text.replace("～", "~"))
     except (FormulaicError, SyntaxError, ValueError, RecursionError, MemoryError) as error:

@@ -187,7 +187,7 @@ def _study(
                 f"{factor.name!r} is no label, and {table.lacks(pile, factor.name)}{hint}"
             )
     for factor in formula.predictors:
-        _check_predictor(factor, labels.get(factor), pile)
+        _check_predictor(factor, labels.get(factor), pile, table)
     if not labels:
         raise Error("The formula names no label, so there is nothing to correct. Add one.")
     if cluster and coded(cluster._replace(function=""), whole.comparisons, is_outcome=False):
@@ -198,7 +198,7 @@ def _study(
     return study, resolved(study)
 
 
-def _check_predictor(factor: Factor, label: Coded | None, pile: Pile) -> None:
+def _check_predictor(factor: Factor, label: Coded | None, pile: Pile, table: AnswerTable) -> None:
     key = name_key(factor.name)
     if label and factor.name in pile.kept and key != name_key(title := label.variable or "label"):
         raise Error(
@@ -207,6 +207,7 @@ def _check_predictor(factor: Factor, label: Coded | None, pile: Pile) -> None:
         )
     for variable, answers in pile.answers.items():
         parts = ["llm", *["labels"] * answers.has_tags, *["parent"] * bool(answers.parents)]
+        parts += ["aspect", "answer"] * (table.unit == "passages")
         own = [f"{variable}.{x}" for x in (*parts, "label", "answer")] if variable else parts
         if not label and key in map(name_key, own):
             raise Error(

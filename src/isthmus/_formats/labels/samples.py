@@ -12,7 +12,17 @@ from isthmus._core.labels import NONE, Label, label_key
 from isthmus._core.records import Document
 from isthmus._formats.files import find_files
 from isthmus._formats.labels.reading import read_labels
-from isthmus._formats.labels.sheets import Table, is_exported, is_path, name_of, rereadable, tags_in
+from isthmus._formats.labels.sheets import (
+    Row,
+    Table,
+    exported_label,
+    is_exported,
+    is_path,
+    name_of,
+    rereadable,
+    table_rows,
+    tags_in,
+)
 from isthmus._formats.reading import Reader, read_rows
 from isthmus._formats.tables.columns import NoColumn, as_text, column_key
 
@@ -89,7 +99,9 @@ def read_sheet(table: Table, variables: Sequence[str], options: SheetOptions) ->
     reader = Reader.of(**vars(options))
     labels = list(read_labels(table, reader, variables=variables, null_is_none=True))
     if labels and is_exported(row := labels[0].item.fields) and not options.id:
-        column = None if any(variables) else "labels" if "labels" in row else "aspect"
+        column = None if any(variables) else exported_label(row)
+        if any(variables):
+            table = list(map(_with_one_label, table_rows(table, options.encoding)))
         own = replace(options, id="passage", label=options.label or column)
         return read_sheet(table, variables, own)
     for label in labels[:1] if any(variables) and not options.label else ():
@@ -100,6 +112,14 @@ def read_sheet(table: Table, variables: Sequence[str], options: SheetOptions) ->
                 f"{some(list(map(repr, names)), 30)}. Name the right one with --label-column."
             )
     return labels
+
+
+def _with_one_label(row: Row) -> Row:
+    """In a workspace's sheet, `label` is the document's own, and `aspect` may name a variable."""
+    if "variable" not in row:
+        return row
+    rest = {name: cell for name, cell in row.items() if name not in ("labels", "aspect")}
+    return rest | {"label": row.get(exported_label(row)) or row.get("aspect")}
 
 
 def by_coder(name: str, coder: str, labels: Iterable[Label]) -> list[Sheet]:

@@ -83,6 +83,11 @@ def is_exported(row: Row) -> bool:
     return {"passage", "document", "start"} <= row.keys()
 
 
+def exported_label(row: Row) -> str:
+    """The column in which a workspace's sheet has its own label, or tags."""
+    return "labels" if "labels" in row and not _is_inputs(row, "labels") else "aspect"
+
+
 def tags_in(cell: Any) -> tuple[str, ...]:
     """Those of a list, or of `a; b`."""
     return split_tags(as_text(cell)) if (tags := as_tags(cell)) is None else tags
@@ -259,7 +264,7 @@ def table_rows(table: Table, encoding: str | None = None) -> Iterator[Row]:
 
 def _roles(row: Row, exported: bool, has_variables: bool) -> Roles:
     if exported:
-        label = "labels" if "labels" in row and not _is_inputs(row, "labels") else "aspect"
+        label = exported_label(row)
         return Roles(("text",) * ("text" in row), "passage", (label,) * (not has_variables), None)
     try:
         return Columns(labelled=not has_variables).roles(row)

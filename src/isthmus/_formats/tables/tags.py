@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import dropwhile
 from typing import Any
 
 from isthmus._core.errors import Error
@@ -42,7 +43,9 @@ def label_and_tags(row: Mapping[str, Any], names: Sequence[str]) -> tuple[str | 
             if not isinstance(value, list | dict):
                 tags = _written_tags(as_text(value), as_text(row["label"]), "confidence" in row)
             value = row["label"]
-        if tags is None and names[0] == "aspect" and "labels" in row:  # a topic's export
+        # A topic's export has its tags after the aspect, and its documents' columns before.
+        later = dropwhile(lambda name: name != "aspect", row)
+        if tags is None and names[0] == "aspect" and "labels" in later:
             return label_and_tags({**row, "label": value}, ["labels"])
         if tags is None and _is_annotations(value):
             return None, None
