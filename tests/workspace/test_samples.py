@@ -155,6 +155,12 @@ def test_the_report_has_the_corrected_shares_of_the_screen_and_no_others(checked
     assert "Class shares" not in page
 
 
+def test_the_labels_alone_give_no_accuracy(checked, path, tmp_path):
+    Workspace(path).export("news", tmp_path / "labels.csv", labels_only=True)
+    with pytest.raises(Error, match="no checked sample"):
+        isthmus.evaluate(tmp_path / "labels.csv")
+
+
 def blind_sheet(study, tmp_path):
     checks.write_blind_sheet(tmp_path / "blind.csv", study.contents)
     rows = list(read_rows(tmp_path / "blind.csv"))

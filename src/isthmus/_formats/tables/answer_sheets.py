@@ -56,7 +56,8 @@ def of_variable(row: Mapping[str, Any], variable: str) -> dict[str, Any]:
         own["by"] = row["by"]
     if "label" in own:  # the strongest of several tags
         tags = _tags(cell)
-        is_blanked = not tags and cell != [] and _tags(own.get("answer"))
+        is_unsaid = _tags(own["answer"]) if "answer" in own else not _tags(own["label"])
+        is_blanked = not tags and cell != [] and is_unsaid
         own |= {"label": ""} if is_blanked else {"label": next(iter(tags), None), "labels": [*tags]}
     else:
         own = {"label": cell} | own

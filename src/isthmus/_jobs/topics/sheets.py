@@ -168,11 +168,10 @@ class Sheet:
         """`labels_only` keeps the passages that a person has labelled."""
         if by_coder:
             self._write_by_coder(path)
-            return
-        seen = {id for coding in self.codings for id in coding.contents.sample.answers}
-        self._write(
-            path, self.columns, (x for x in self.rows if x["passage"] in seen or not labels_only)
-        )
+        elif labels_only:
+            self._write_labels(path)
+        else:
+            self._write(path, self.columns, self.rows)
 
     def write_suggestions(self, path: StrPath | None) -> None:
         """The passages that lack a person's label for some variable."""
@@ -195,6 +194,14 @@ class Sheet:
                 write(row)
         if path:
             note_written(path, self._workspace.store.path)
+
+    def _write_labels(self, path: StrPath | None) -> None:
+        """Without what a sample is scored by: these rows are not all that it was drawn from."""
+        seen = {id for coding in self.codings for id in coding.contents.sample.answers}
+        left = {own.get(x) for own in self._places for x in ("answer", "stratum", "chance")}
+        rows = (row for row in self.rows if row["passage"] in seen)
+        columns = [name for name in self.columns if name not in left]
+        self._write(path, columns, ({x: row[x] for x in row if x not in left} for row in rows))
 
     def _write_by_coder(self, path: StrPath | None) -> None:
         """A row for each coder's label. The coder who gave no name has an empty cell."""
