@@ -1,6 +1,8 @@
 import csv
 import json
 import random
+import shlex
+import sys
 
 import pytest
 from lxml import html
@@ -129,3 +131,20 @@ def test_more_themes_than_the_texts_can_form_is_an_error(rows):
     copies = [f"RT @user{n}: {rows[-40 * (n % 2) - 1]['text']}" for n in range(20)]
     with pytest.raises(isthmus.Error, match="only 2 groups"):
         isthmus.themes(copies, themes=4, encoder="none")
+
+
+def test_a_second_run_replaces_its_own_files(cli, pile, tmp_path):
+    files = "-o", tmp_path / "book.csv", "--answers", tmp_path / "placed.csv", "--encoder", "none"
+    for count in (2, 3):
+        cli("themes", pile, "--themes", count, *files)
+        assert len({row["label"] for row in table(tmp_path / "placed.csv")} - {""}) == count
+
+
+def test_a_translator_glosses_the_key_words_of_a_language_with_no_lexicon():
+    english = {"agua": "Water", "lluvia": "Rain", "banco": "Bank", "dinero": "Money"}
+    code = f"import sys\nfor x in sys.stdin: print(*map({english}.get, x.split()))"
+    subjects = (["agua", "lluvia"], ["banco", "dinero"])
+    texts = [f"{x} {y}" for words in subjects for x in words for y in words]
+    command = shlex.join([sys.executable, "-S", "-c", code])
+    themes = isthmus.themes(texts, themes=2, encoder="none", language="es", translator=command)
+    assert {x["label"] for x in themes} == {"rain / water", "bank / money"}

@@ -57,19 +57,21 @@ def find_themes(
     llm: "LanguageModel | None" = None,
     translator: "Translator | None" = None,
 ) -> Themes:
-    """The same texts give the same themes in any order. `translator` translates the examples."""
+    """The same texts give the same themes in any order."""
     documents = in_languages(documents)
     distinct = {Text(x.lang, x.text): x for x in documents if x.lang}
     texts = sorted(distinct, key=lambda each: (shuffle_key(each.text), each))
     _check_sizes(min(len(texts), _GROUPED), count)
     space = space_of([distinct[text] for text in texts[:_GROUPED]], settings)
     with step("Finding themes"):
-        groups, glosses = group(space.coordinates, count), Glosses(space.bridges)
+        groups = group(space.coordinates, count)
         if (found := groups.numbers.max() + 1) < (count or 2):
             raise Error(
                 f"These texts fall into only {counted(found, 'group')}: they are too few, or too "
                 f"much alike. Give more documents{', or ask for fewer themes' * bool(found > 1)}."
             )
+        # A language model reads key words as they are, and each would cost it a request.
+        glosses = Glosses(space.bridges, None if llm else translator)
         words = naming.key_words(space, groups.numbers, glosses)
     themes = [naming.by_key_words(x, _typical(space, groups, n)) for n, x in enumerate(words)]
     themes = naming.told_apart(naming.by_language_model(themes, llm) if llm else themes)

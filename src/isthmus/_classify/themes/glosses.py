@@ -2,24 +2,30 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from isthmus._classify.default.reading.bridges import Bridges
 from isthmus._classify.glossary import Glossary
 from isthmus._core.arrays import Array, unit_rows
+from isthmus._core.records import Document
 from isthmus._models.lexicons.sources import open_lexicon
+
+if TYPE_CHECKING:
+    from isthmus._models.translators import Translator
 
 _ENGLISH = 4_000  # the dictionary's commonest words, which the encoder reads once for all runs
 _SHORTEST = 3  # letters of one
-_NEAR = 0.65  # the cosine below which the nearest of them is more often misleading than not
+_NEAR = 0.8  # the cosine below which the nearest of them misleads half of the time
 
 
 class Glosses:
-    """By the lexicon if it has the language, else the English word that an encoder puts nearest."""
+    """By the lexicon if it has the language, else by a translator or an encoder's nearest word."""
 
-    def __init__(self, bridges: Bridges) -> None:
+    def __init__(self, bridges: Bridges, translator: "Translator | None") -> None:
         self._lexicon, self._encoder = bridges.lexicon, bridges.embedder
+        self._translator = translator
         self._guessed: dict[tuple[str, str], str] = {}
 
     def __call__(self, words: Sequence[tuple[str, str]], lang: str) -> list[str | None]:
@@ -32,12 +38,19 @@ class Glosses:
 
     def guess(self, words: Sequence[tuple[str, str]], lang: str) -> None:
         """For key words alone. Of the rest, many are names, which are nearest to anything."""
-        if self._encoder and words and lang != "en" and not self._is_listed(lang):
+        if not words or lang == "en" or self._is_listed(lang):
+            return
+        if self._encoder:
             english, known, mean = self._english
             vectors = unit_rows(self._encoder.encode([spelling for _, spelling in words]))
             for (term, _), cosines in zip(words, unit_rows(vectors - mean) @ known.T, strict=True):
                 if cosines.max() >= _NEAR:
                     self._guessed[term, lang] = english[cosines.argmax()]
+        if self._translator:
+            found = self._translator.translate([Document(word, lang=lang) for _, word in words])
+            for (term, word), translation in zip(words, found, strict=True):
+                if (gloss := (translation or "").lower().strip(". ")) not in ("", word.lower()):
+                    self._guessed[term, lang] = gloss
 
     def _is_listed(self, lang: str) -> bool:
         return bool(self._lexicon and self._lexicon.table(lang, "en"))

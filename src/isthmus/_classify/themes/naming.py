@@ -15,7 +15,7 @@ from isthmus._core.errors import log
 from isthmus._core.labels import NONE, label_key
 from isthmus._core.wording import counted
 from isthmus._text.counts import document_frequency
-from isthmus._text.negation import NOT
+from isthmus._text.function_words import function_words
 
 if TYPE_CHECKING:
     from isthmus._models.chat import LanguageModel
@@ -56,13 +56,14 @@ def key_words(space: Space, numbers: Array, glosses: Glosses) -> list[list[str]]
         glossed = dict(zip(words, glosses(pairs, bag.lang), strict=True))
         for merit, columns in zip(merits, telling, strict=True):
             for column, worth in columns.items():
-                gloss = glossed[column]
-                merit[gloss or words[column]] += worth * (1 if gloss else _UNGLOSSED)
-    usable = ([x for x in merit if x[1:] and x != NOT and not x[0].isdigit()] for merit in merits)
-    return [
-        sorted(words, key=lambda word: (-merit[word], word))[:KEY_WORDS]
-        for words, merit in zip(usable, merits, strict=True)
-    ]
+                gloss, word = glossed[column], words[column]
+                if _is_usable(gloss or word) and not word[0].isdigit():
+                    merit[gloss or word] += worth * (1 if gloss else _UNGLOSSED)
+    return [sorted(merit, key=lambda word: (-merit[word], word))[:KEY_WORDS] for merit in merits]
+
+
+def _is_usable(word: str) -> bool:
+    return len(word) > 1 and not word[0].isdigit() and word not in function_words("en")
 
 
 def _telling(bag: Bag, inside: Array) -> dict[int, float]:
