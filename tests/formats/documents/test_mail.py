@@ -37,3 +37,10 @@ GBK = "朱镕基".encode("gbk")
 def test_mail_that_calls_gbk_gb2312_is_read(save, rows, subject):
     data = b"Subject: %s\nContent-Type: text/plain; charset=gb2312\n\n%s\n" % (subject, GBK)
     assert rows(save("a.eml", data))[0][1] == "Re: 朱镕基\n\n朱镕基"
+
+
+def test_plain_text_goes_on_after_a_related_picture(save, rows):
+    parts = [("text/plain", "Before"), ("image/png", "x"), ("text/plain", "After")]
+    body = "".join(f"--a\nContent-Type: {kind}\n\n{text}\n" for kind, text in parts)
+    message = f"Content-Type: multipart/related; boundary=a\n\n{body}--a--\n"
+    assert rows(save("a.eml", message))[0][1] == "Before\n\nAfter"

@@ -24,8 +24,11 @@ def test_rtf_gives_code_page_text_and_the_words_of_a_link(save, rows):
         (rb"\uc2\u32929\'b9\'c9\uc0\u24066 a", "股市a"),
         (rb"a{\shp{\*\shpinst{\sp{\sn x}}{\shptxt Box\par}}{\shprslt Box}}b", "ab\n\nBox"),
         (rb"a{\pict\bin3 }}{}{\header h}{\*\new x}b", "ab"),
+        ("央行宣布降低贷款利率。".encode("gbk"), "央行宣布降低贷款利率。"),
+        (rb"\ansicpg1252 " + "最后一分钟进球".encode(), "最后一分钟进球"),
+        ("Le café est fermé.".encode("cp1252"), "Le café est fermé."),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_rtf_gives_the_text_that_word_shows(save, rows, markup, text):
     assert rows(save("a.rtf", rb"{\rtf1\ansi %s}" % markup))[0][1] == text

@@ -29,7 +29,8 @@ def test_a_word_file_needs_nothing_but_its_body_and_may_be_strict(save, rows):
     body = (
         '<w:document xmlns:w="http://purl.oclc.org/ooxml/wordprocessingml/main"><w:p><w:r><w:t>A'
         "</w:t><w:txbxContent><w:p><w:r><w:t>Box</w:t></w:r></w:p></w:txbxContent></w:r>"
-        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>no</w:t></w:r><w:r><w:t>B</w:t></w:r></w:p></w:document>"
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>no</w:t></w:r><w:r><w:rPr><w:rPrChange><w:rPr><w:vanish/>"
+        "</w:rPr></w:rPrChange></w:rPr><w:t>B</w:t></w:r></w:p></w:document>"
     )
     with zipfile.ZipFile(save("a.docx", b""), "w") as package:
         package.writestr("word/document2.xml", body)

@@ -65,16 +65,19 @@ def _parsed(data: bytes) -> tuple[EmailMessage, list[MIMEPart]]:
 
 
 def _shown(part: Any) -> list[MIMEPart]:
-    """Of alternatives the first that is not blank, and of related parts the root."""
+    """Of alternatives the first that is not blank, and of a page's parts the root."""
     if part.is_attachment():
         return []
     if not part.is_multipart():
         is_text = part.get_content_type() in ("text/plain", "text/html")
         return [part] if is_text and _payload(part).strip() else []
     inner = part.get_payload()
-    if part.get_content_subtype() == "related":
+    is_page = part.get_content_subtype() == "related" and any(
+        each.get_content_type() == "text/html" for each in part.walk()
+    )
+    if is_page:
         inner.sort(key=lambda each: each["Content-ID"] != (part.get_param("start") or ""))
-    if part.get_content_subtype() in ("alternative", "related"):
+    if is_page or part.get_content_subtype() == "alternative":
         return next(filter(None, map(_shown, inner)), [])
     return [text for each in inner for text in _shown(each)]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from striprtf.striprtf import destinations
 
+from isthmus._formats.decoding import Decoding
 from isthmus._formats.entries import Unreadable
 from isthmus._formats.streams import check_marks
 
@@ -47,12 +48,12 @@ class _Group:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, usual: str) -> None:
         self.groups = [_Group()]
         self.flows: list[list[str]] = [[]]
         self.pending = bytearray()
         self.encodings: dict[int | None, str] = {}  # by font
-        self.usual, self.usual_font = "cp1252", 0
+        self.usual, self.usual_font = usual, 0
         self.skipped = 0
         self.is_optional = False  # after \*, which says to pass over a group that is not known
 
@@ -129,7 +130,7 @@ class _Reader:
             group.is_deleted = number != 0
         elif word == "deff":
             self.usual_font = number or 0
-        elif word == "ansicpg":
+        elif word == "ansicpg" and number != 1252:
             self.usual = _code_page(number) or self.usual
         elif word == "fcharset" and number in _CHARSETS:
             self.encodings.setdefault(group.font, _CHARSETS[number])
@@ -149,9 +150,13 @@ def _code_page(number: int | None) -> str | None:
         return None
 
 
-def text(data: bytes) -> str:
+def text(data: bytes, decoding: Decoding) -> str:
     """As it shows with its changes accepted. Text boxes follow the body."""
     check_marks(data.count(b"\\") - data.count(b"\\'") + 2 * data.count(b"{") + data.count(b"\n"))
+    # Word processors escape all but ASCII. Other programs write any bytes under a stock header.
+    is_raw = not data.isascii() and not re.search(rb"\0.|\\bin\d|\\ansicpg(?!1252)", data)
+    usual = decoding.encoding(data.rstrip(b"\0"), "cp1252") if is_raw else "cp1252"
+    said = _Reader(usual).read(data)
     # RTF writes a rare character as two halves.
-    said = _Reader().read(data).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    said = said.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return said.replace("\t\n", "\n")

@@ -68,7 +68,7 @@ def _text(kind: str, source: Iterable[bytes], decoding: Decoding) -> str:
     if kind == "rtf":
         from isthmus._formats.documents import rtf
 
-        return rtf.text(whole(source, CONTAINER_SIZE))
+        return rtf.text(whole(source, CONTAINER_SIZE), decoding)
     text = decoding.text(whole(source, DOCUMENT_SIZE))
     if kind == "subtitles":
         from isthmus._formats.documents import subtitles

@@ -11,9 +11,9 @@ from isthmus._core.limits import CONTAINER_SIZE
 from isthmus._formats.entries import Unreadable
 from isthmus._formats.streams import check_expansion, check_marks
 
-_SIGNS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
-# Tab stops, deleted and moved text, pronunciation guides, and second copies of text boxes.
-_UNSEEN = ("pPr", "del", "moveFrom", "rt", "Fallback")
+_SIGNS = {"br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
+# Tab stops, earlier formats, deleted and moved text, pronunciation guides, copies of text boxes.
+_UNSEEN = ("pPr", "rPrChange", "del", "moveFrom", "rt", "Fallback")
 
 
 class _Body:
