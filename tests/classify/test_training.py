@@ -41,6 +41,13 @@ def test_stray_punctuation_and_a_spreadsheets_error_make_no_class():
     assert training.counts == {"C": 1, "C++": 1, "sport": 4}
 
 
+def test_a_code_that_lost_its_zeros_in_a_spreadsheet_is_still_known():
+    corrections = [example("a", "0"), example("b", "7"), example("c", "70")]
+    codes = book(("000",), ("007",), ("070",))
+    training = gather(Settings(), codebook=codes, corrections=corrections)
+    assert labels_by_text(training.corrections) == {"a": ("000",), "b": ("007",), "c": ("070",)}
+
+
 def test_a_row_for_each_tag_gives_a_text_all_of_them():
     training = gather(TAGS, [example("both", "a"), example("both", "b"), example("one", "b")])
     assert {(x.text, x.labels) for x in training.labelled} == {

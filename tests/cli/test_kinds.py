@@ -110,3 +110,11 @@ def test_a_kept_column_gives_way_only_to_a_column_in_use(run):
     assert (plain["parent"], plain["by"]) == ("t3", "Li")
     row = run("classify", "codebook.csv", "posts.csv", "--keep-columns")["1"]
     assert (row["input_parent"], row["parent"], row["by"]) == ("t3", None, "Li")
+
+
+def test_examples_whose_label_column_has_another_name_are_not_taken_for_text(
+    cli, examples, tmp_path
+):
+    (train := tmp_path / "a.csv").write_text("text,cmp_code\nThe team won,Sport\nA flat,Housing\n")
+    result = cli("classify", train, examples / "news.csv", "--codebook", examples / "codebook.csv")
+    assert "column 'cmp_code' holds the codebook's. Name it with --label-column" in result.stderr

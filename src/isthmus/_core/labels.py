@@ -76,7 +76,8 @@ def split_tags(cell: str) -> tuple[str, ...]:
 
 
 _ANY_SEPARATOR = re.compile("[;；#|,，、]")
-_JOINTS = re.compile(r"(?<=\w)[ _-]+(?=[^\W\d])|\A[\"'“‘]|[\"'”]\Z")
+# What else may differ from a known label. A spreadsheet saves the code 000 as 0.
+_JOINTS = re.compile(r"(?<=\w)[ _-]+(?=[^\W\d])|\A[\"'“‘]|[\"'”]\Z|\A0+(?=\d)")
 _MISSING = {"na", "n/a", "#n/a", "nan", UNSURE}  # unless it is a label
 _ALIKE = 0.8  # of difflib's ratio: one slip in a word of five letters
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -20,10 +21,12 @@ from isthmus._classify.methods import TABLE
 from isthmus._core.atomic import temporary_writes
 from isthmus._core.codebook import Codebook
 from isthmus._core.errors import Error, log
+from isthmus._core.labels import label_key
 from isthmus._core.records import Document
 from isthmus._formats import Reader, Tally, find_files
 from isthmus._formats.files import File
 from isthmus._formats.labels.reading import read_labels
+from isthmus._formats.tables.columns import as_text, find_column
 from isthmus._parallel.sampling import Sample, draw
 
 _HEAD = 1_000  # labelled rows in which a named column has to show
@@ -91,6 +94,7 @@ def fit_sources(
     own = replace(own, columns=replace(own.columns, language=None))  # that is the target's
     examples = iter(_examples(train, own) if train else ())
     head = list(islice(examples, _HEAD))
+    _check_labels_found(head, book)
 
     def see(document: Document) -> Document:
         if watch:
@@ -153,6 +157,21 @@ def _examples(train: Source, reader: Reader) -> Iterable[Document]:
     tally.check()
     if tally.unreadable or tally.omissions:
         tally.report("training row")
+
+
+def _check_labels_found(examples: Sequence[Document], book: Codebook) -> None:
+    """Beside a codebook, examples whose label column has an unusual name would pass for text."""
+    if any(each.label or each.labels for each in examples):
+        return
+    known = set(map(label_key, book.labels))
+    cells = ((name, as_text(cell)) for each in examples for name, cell in each.fields.items())
+    hits = Counter(name for name, cell in cells if label_key(cell) in known)
+    for name, count in hits.most_common():
+        if 2 * count > len(examples) and not find_column([name], "id"):
+            raise Error(
+                f"The examples have no labels, but their column {name!r} holds the codebook's. "
+                "Name it with --label-column."
+            )
 
 
 def _check_target(sample: Sample, target: Source) -> None:

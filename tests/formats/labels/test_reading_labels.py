@@ -1,3 +1,4 @@
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -61,3 +62,20 @@ def test_a_label_is_spelled_as_it_is_known(typed, spelled):
 def test_another_label_is_refused(typed, message):
     with pytest.raises(Error, match=f"line 3: .*{message}"):
         Vocabulary(["sport", "1"]).spell(Label(Document(""), "", (typed,), place="line 3"))
+
+
+def test_a_row_of_a_misspelt_variable_is_not_dropped():
+    rows = [{"id": 1, "variable": name, "label": "a"} for name in ("Tone", "aspct")]
+    with pytest.raises(Error, match="Row 2: there is no variable 'aspct'; the nearest is 'aspect'"):
+        list(read_labels(rows, variables=["tone", "aspect"]))
+
+
+def test_labels_with_no_text_are_read_from_every_sheet_that_has_them(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    for id in "ab":
+        sheet = book.create_sheet()
+        sheet.append(["id", "label"])
+        sheet.append([id, "sport"])
+    book.save(tmp_path / "a.xlsx")
+    assert [x.item.id for x in read_labels(tmp_path / "a.xlsx")] == ["a", "b"]

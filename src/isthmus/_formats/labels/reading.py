@@ -52,6 +52,8 @@ def read_labels(
             names |= dict.fromkeys(row or ["label"])
         if not any(variables):
             _check_one_variable(row, place, named)
+        elif len(variables) > 1:
+            _check_spelling(as_text(row.get("variable")), variables, place)
         nulls = null_is_none and has_nulls
         for variable in variables:
             try:
@@ -97,6 +99,12 @@ def _check_one_variable(row: Mapping[str, Any], place: str, named: dict[str, str
             "--codebook that has these variables, or choose one with --variable. If the column "
             "means something else, rename it."
         )
+
+
+def _check_spelling(typed: str, variables: Sequence[str], place: str) -> None:
+    near = typed and nearest(typed, variables, _ALIKE)
+    if near and label_key(near) != label_key(typed):
+        raise Error(f"{place}: there is no variable {typed!r}; the nearest is {near!r}. Mend it.")
 
 
 def _item(

@@ -25,7 +25,10 @@ _REMEDY = "Delete any stray cells far from the table, or save it as CSV"
 def entries(data: bytes, columns: Columns, name: str) -> Iterator[Entry]:
     """The rows of each visible sheet that has as good a text column as any."""
     sheets, faulty, hidden = isolated(_sheets, data, remedy=_REMEDY)
-    ranks = {title: _text_rank(sheet, columns) for title, sheet in sheets.items()}
+    headers = {title: _header(sheet, columns) for title, sheet in sheets.items()}
+    ranks = {title: columns.text_rank(header) for title, header in headers.items()}
+    if {*ranks.values()} == {None}:  # a table of labels needs no text
+        ranks = {title: -columns.known(header) or None for title, header in headers.items()}
     best = min((rank for rank in ranks.values() if rank is not None), default=None)
     chosen = [title for title, rank in ranks.items() if rank == best][: 1 if best is None else None]
     if len(sheets) > 1:
@@ -43,9 +46,9 @@ def entries(data: bytes, columns: Columns, name: str) -> Iterator[Entry]:
         yield from (_with_values(x, columns) for x in found) if title in faulty else found
 
 
-def _text_rank(sheet: _Sheet, columns: Columns) -> int | None:
+def _header(sheet: _Sheet, columns: Columns) -> list[str]:
     head = list(sheet.values())[:HEAD_ROWS]
-    return columns.text_rank(map(as_text, head[find_header(head, columns)]))
+    return list(map(as_text, head[find_header(head, columns)]))
 
 
 def _with_values(entry: Entry, columns: Columns) -> Entry:
