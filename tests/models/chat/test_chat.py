@@ -219,10 +219,16 @@ def test_a_prompt_that_is_silently_cut_has_no_answer_until_the_context_grows(cha
     texts = ["ab" * 4000, "ab" * 4200, "ab" * 5000]
     assert [x.problem for x in ask(chat_server, *texts)] == [None, *[questions.CUT_PROMPT] * 2]
     assert "OLLAMA_CONTEXT_LENGTH" in caplog.text
-    context = 100
-    assert ask(chat_server, "ab" * 400)[0].problem == questions.CUT_PROMPT
+    context = 600
+    assert ask(chat_server, "ab" * 1500)[0].problem == questions.CUT_PROMPT
     context = 8192
     assert [x.prompt_tokens for x in ask(chat_server, *texts[:2])] == [4000, 4200]
+
+
+def test_a_server_that_gives_every_prompt_one_count_keeps_its_answers(chat_server, caplog):
+    chat_server.answer = lambda *_: completion({"label": "money"}, tokens=100)
+    assert [x.problem for x in ask(chat_server, "ab", "ab" * 5000)] == [None, None]
+    assert "cuts the prompts" in caplog.text
 
 
 def test_raising_from_the_display_cancels(chat_server):

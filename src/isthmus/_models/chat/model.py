@@ -18,7 +18,16 @@ from isthmus._core.errors import Error, log
 from isthmus._core.progress import step
 from isthmus._core.wording import counted
 from isthmus._models.chat.exchanges import Exchanges, exchanges
-from isthmus._models.chat.questions import CUT_PROMPT, FAILED, Exchange, Question, Reply, read_reply
+from isthmus._models.chat.questions import (
+    CUT_PROMPT,
+    FAILED,
+    LEAST_KEPT,
+    Exchange,
+    Question,
+    Reply,
+    fewest_tokens,
+    read_reply,
+)
 from isthmus._models.chat.server import Server, checked_address, quoted
 from isthmus._models.environment import positive
 
@@ -97,6 +106,13 @@ class LanguageModel:
                 f"The server cut or refused {counted(cut, 'prompt')} as too long, so those have no "
                 "answer. Give it a longer context (Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: -c), "
                 "and run again."
+            )
+        elif any(
+            0 < x.prompt_tokens < fewest_tokens(y) for x, y in zip(found, questions, strict=True)
+        ):
+            log.warning(
+                "The server reports far fewer tokens than it was sent. Either it miscounts, or it "
+                "cuts the prompts: make sure that its context holds them."
             )
         return found
 
@@ -185,16 +201,17 @@ def _silently_cut(asked: Mapping[bytes, Question], replies: Mapping[bytes, Reply
     """Ollama cuts each prompt that is too long to one length, and does not say so.
 
     If the padding did not add to the longest prompt's tokens, then it was cut, and so was every
-    prompt with the same count.
+    prompt with the same count, unless a short one has it too.
     """
     padded = [b"", *asked][-1]
     if padded not in replies or not asked[padded].instructions.endswith(_PADDING):
         return []
     text, limit = asked[padded].text, replies[padded].prompt_tokens
     plain = (x for key, x in replies.items() if key != padded and asked[key].text == text)
-    if not any(0 < limit <= x.prompt_tokens for x in plain):
+    if not any(LEAST_KEPT <= limit <= x.prompt_tokens for x in plain):
         return []
-    return [key for key, reply in replies.items() if reply.prompt_tokens == limit]
+    alike = [key for key, reply in replies.items() if reply.prompt_tokens == limit]
+    return alike if all(asked[key].tokens > _SHORT for key in alike) else []
 
 
 def _side_by_side(

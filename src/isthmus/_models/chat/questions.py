@@ -13,6 +13,7 @@ MALFORMED = "not in the schema"
 CUT_PROMPT = "too long for the server's context"
 FAILED = "failed on the server"
 
+LEAST_KEPT = 256  # tokens; no server cuts a prompt to fewer, so a lower count is a faulty count
 _BYTES_A_TOKEN = 4  # of UTF-8, which evens out the scripts better than characters do
 _DENSEST = 8  # characters a token, which no tokenizer averages on text without repeats
 
@@ -116,7 +117,7 @@ def read_reply(question: Question, exchange: Exchange) -> Reply:
         return Reply(None, FAILED, exchange.time)
 
     value = None
-    if exchange.prompt_cut or 0 < read < _fewest_tokens(question):
+    if exchange.prompt_cut or LEAST_KEPT <= read < fewest_tokens(question):
         problem = CUT_PROMPT
     elif ending == "length":
         problem = CUT_REPLY
@@ -130,7 +131,7 @@ def read_reply(question: Question, exchange: Exchange) -> Reply:
     return Reply(value, problem, exchange.time, model, settings, read, written)
 
 
-def _fewest_tokens(question: Question) -> int:
+def fewest_tokens(question: Question) -> int:
     plain = re.sub(r"(.)\1+", r"\1", f"{question.instructions}{question.text}", flags=re.S)
     return len(plain) // _DENSEST
 
