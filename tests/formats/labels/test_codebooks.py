@@ -1,10 +1,12 @@
 import pytest
+import xlsxwriter
 
 from isthmus import Error
 from isthmus._classify.codebooks import as_codebook, codebook_in
 from isthmus._core.codebook import Codebook
 from isthmus._core.exclusions import parted
 from isthmus._formats import Reader, find_files
+from isthmus._formats.labels.codebooks import read_codebook
 
 
 @pytest.fixture
@@ -140,3 +142,18 @@ def test_an_exclusion_ends_where_its_clause_does():
 )
 def test_a_description_may_be_about_what_is_not_so(description):
     assert parted(description) == (description, ())
+
+
+@pytest.mark.parametrize("columns", [2, 3])
+def test_sheets_are_not_silently_one_list(tmp_path, columns):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        for variable, labels in {"tone": "good bad", "subject": "food price"}.items():
+            sheet = book.add_worksheet(variable)
+            rows = [(x, f"About {x}", variable) for x in labels.split()]
+            for number, row in enumerate([("label", "description", "variable"), *rows]):
+                sheet.write_row(number, 0, row[:columns])
+    if columns == 2:
+        with pytest.raises(Error, match=r"'tone' and 'subject'.*`variable`"):
+            read_codebook(tmp_path / "book.xlsx")
+    else:
+        assert list(read_codebook(tmp_path / "book.xlsx").variables) == ["tone", "subject"]

@@ -9,6 +9,7 @@ from isthmus._core.codebook import Code, Codebook, Scale
 from isthmus._core.errors import Error, log
 from isthmus._core.labels import label_key
 from isthmus._core.records import clean
+from isthmus._core.wording import joined
 from isthmus._formats.files import find_files
 from isthmus._formats.reading import Reader
 from isthmus._formats.tables.columns import Columns, NoColumn, as_text, column_key, find_column
@@ -46,6 +47,7 @@ _SPELLINGS: dict[Scale, str] = {
 }
 _SCALES = {word: scale for scale, words in _SPELLINGS.items() for word in words.split()}
 _NOTHING = ("", "NA", "N/A", "n/a")  # as is a dash
+_SHEET = re.compile(r", sheet (.+), row \d+$")
 _MARKUP = re.compile(r"\*+|`|^\s*(?:[-•>]|#+)\s", re.MULTILINE)
 
 
@@ -67,6 +69,12 @@ def placed_codebook(rows: Iterable[Placed], name: str, named: Sequence[str] = ()
     roles = _roles(names, named)
     if names and not roles["label"]:
         raise Error(f"{name} needs a `label` column. It has {', '.join(map(repr, names))}.")
+    sheets = dict.fromkeys(found[1] for place, _ in held if (found := _SHEET.search(place)))
+    if len(sheets) > 1 and not roles["variable"]:
+        raise Error(
+            f"{name} has labels on the sheets {joined([*sheets])}. If each is a variable, name it "
+            "in a column `variable`. If they are one list, put them on one sheet."
+        )
     types = {column_key(_cell(row, roles["type"])) for _, row in held} - {""}
     if not roles["variable"] and not types <= _SCALES.keys():
         roles["type"] = []  # of something else, such as the Manifesto Project's main categories
