@@ -97,6 +97,22 @@ def answers(examples, target, encoder, codebook=None, **changes):
     return learn(found, params=replace(DEFAULT, **changes)).scores(target).probabilities
 
 
+def test_what_all_texts_of_a_language_share_does_not_drown_what_parts_them(encoder):
+    examples = [Document(x, label=x[:3], lang="en") for x in ("cat job", "dog school")]
+    texts = [f"{x} emploi emploi emploi {n}" for x in ("chat", "chien") for n in range(40)]
+    learned = learn(gather(Settings(encoders=[encoder]), read_labels(examples), french(*texts)))
+    view, is_dog = learned.first.views[0], ["chien" in x.text for x in learned.features.texts]
+    assert np.ptp(view.scores) > 3 * np.ptp(view.plain)
+    assert view.scores.argmax(axis=1).tolist() == is_dog
+
+
+def test_the_piles_own_words_part_texts_that_the_encoder_confuses(build_encoder):
+    settings = Settings(encoders=[str(build_encoder([["▁rouge", "▁bleu"], ["▁chat"], ["▁chien"]]))])
+    words = product(("rouge", "bleu"), ("chat", "chien"), range(1, 10))
+    rows = coordinates(settings, french(*(f"{x} {y}{'!' * n}" for x, y, n in words)), Cache())
+    assert rows[0] @ rows[1] > rows[0] @ rows[19] + 0.1
+
+
 def test_the_local_kernel_parts_labels_that_no_line_can(encoder):
     square = list(product(range(3), repeat=2))
     labels = [(i + j) % 3 for i, j in square]

@@ -70,6 +70,11 @@ def test_weighting_by_density_keeps_a_large_class_large():
     assert target.accuracy(**plain) > target.accuracy(sparseness=0, **plain) + 0.01
 
 
+def test_the_votes_do_not_hand_the_texts_of_a_large_class_to_small_ones():
+    target = Target((260, 20, 20), noise=0.4)
+    assert target.accuracy(shift=0.8) > target.accuracy(shift=0.8, vote_level=0) + 0.02
+
+
 def test_a_target_of_one_class_is_not_shared_out():
     target = Target((300, 0, 0), noise=0.35)
     assert target.accuracy() > 0.9 > target.accuracy(shift=9)
@@ -136,6 +141,11 @@ def test_shared_words_mend_what_the_vectors_cannot():
 def test_a_target_that_lies_where_the_examples_do_is_changed_less():
     near, far = (Target().adapted(full_shift=x, regression=3) for x in (3, 0.3))
     assert near.changed < 0.9 * far.changed
+
+
+def test_a_large_target_teaches_in_full_wherever_it_lies():
+    near, far = (Target((700, 700, 700)).adapted(full_shift=x) for x in (3, 0.3))
+    assert near.odds == pytest.approx(far.odds)
 
 
 def test_labels_that_cut_across_the_clusters_are_left_alone():

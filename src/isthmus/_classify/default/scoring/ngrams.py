@@ -86,7 +86,7 @@ class Ngrams:
         sums, known, unknown = [np.zeros((0, weights.shape[1]))], [], []
         for batch in _batches(texts, min(_BATCH, _GATHERED // weights.shape[1])):
             columns, ends, others = self.matches(batch)
-            columns, held = np.append(columns, len(self.hashes)).astype(np.intp), np.diff(ends)
+            columns, held = np.append(columns.astype(np.intp), len(self.hashes)), np.diff(ends)
             squares, found = (
                 np.add.reduceat(_taken(values, columns), ends)[:-1].astype(float)
                 for values in (self._squares, weights)
