@@ -89,7 +89,9 @@ def _to_settle(view: Snapshot, passages: Sequence[Passage]) -> Iterator[Card]:
             "aspects": label,
             "own": label,
             "by": "person" if label else None,
-            "coded": {x: _numbers(view, y) or [UNSURE] for x, y in coded.get(id, {}).items()},
+            "coded": {
+                x: _numbers(view, y) or [UNSURE] for x, y in sorted(coded.get(id, {}).items())
+            },
         }
 
 
