@@ -3,7 +3,7 @@
 import re
 
 _VERB = r"(?:include|cover|count|code|use|apply)(?:e?d|s)?(?: (?:for|to))?"
-_SUBJECT = r"(?:(?:note:|but|and|however,?|it|which|this(?: \w+)?) )*"
+_SUBJECT = r"(?:(?:note:|but|and|however,?|it|which|this(?: \w+)?) ){0,5}"
 # After "that", "who" or "of", these describe the label's own subject.
 _ANYWHERE = (
     r"(?<!that )(?<!who )(?<!\w which )\b(?:excludes|excl\.|(?:exclusions|exceptions)(?=:))"
