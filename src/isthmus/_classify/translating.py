@@ -8,6 +8,7 @@ from itertools import chain, islice
 import numpy as np
 
 from isthmus._classify.aids import Aids
+from isthmus._classify.cache import Cache
 from isthmus._classify.choices import Settings
 from isthmus._classify.default.fitting import learn
 from isthmus._classify.default.reading.bridges import find_bridges
@@ -98,8 +99,9 @@ def _with_items(
 def _sureness(trainings: Mapping[str, Training]) -> Counter[str]:
     """For each language of the originals, the accuracy that the model expects."""
     found: Counter[str] = Counter()
+    cache = Cache()
     for training in trainings.values():
-        chances = learn(training).scores(training.unlabelled).probabilities
+        chances = learn(training, cache).scores(training.unlabelled).probabilities
         if training.kind == "classes":
             sure = chances.max(axis=1)
         else:  # the expected precision, since nearly every tag is surely absent
