@@ -8,6 +8,7 @@ import numpy as np
 
 from isthmus._classify.model import Scores, Verdict
 from isthmus._classify.translated import original
+from isthmus._core.errors import log
 from isthmus._core.language_codes import language_name
 from isthmus._core.records import Document
 from isthmus._core.sampling import shuffle_key
@@ -33,7 +34,7 @@ def with_verdicts(scores: Scores, verdicts: Sequence[Verdict | None]) -> Scores:
     )
 
 
-def told(account: Mapping[str, Any]) -> str:
+def log_account(account: Mapping[str, Any]) -> None:
     """How the teacher did in one language."""
     shares = {
         "the local model": account["with_model"],
@@ -43,8 +44,9 @@ def told(account: Mapping[str, Any]) -> str:
     answers = f"{counted(account['answers'], 'answer')} in {language_name(account['lang'])}"
     start = f"The teacher gave {answers}" + f", and agreed {agreed}" * bool(agreed)
     if account["trust"]:
-        return f"{start}. Trust: {account['trust']:.2f}."
-    return (
+        log.info(f"{start}. Trust: {account['trust']:.2f}.")
+        return
+    log.warning(
         f"{start}. That may be chance, so they were not used. If you hold the teacher to be right, "
         "label 30 documents drawn at random, and give them as corrections."
     )

@@ -17,9 +17,8 @@ from isthmus._formats.labels.sheets import AnswerTable
 from isthmus._formats.predictions import rows_of
 from isthmus._jobs.comparing import compared
 from isthmus._jobs.evaluate import scored
-from isthmus._jobs.matching import id_key
 from isthmus._metrics.evaluation import Evaluation
-from isthmus._text.likeness import text_key
+from isthmus._text.likeness import id_key, text_key
 
 _OTHERS = 500  # documents outside the sample, against which a sample of doubtful ones shows
 

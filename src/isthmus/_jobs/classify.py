@@ -1,6 +1,5 @@
 """Learn from a labelled set and a target, label the target, and save the model and a report."""
 
-import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +10,7 @@ from isthmus._classify.choices import BUDGET, RULE, TRANSFER
 from isthmus._classify.classifier import Classifier, aids_of, classifier_of, parts_of, settings_of
 from isthmus._classify.documents import Documents
 from isthmus._classify.training import Training
-from isthmus._classify.verdicts import told
+from isthmus._classify.verdicts import log_account
 from isthmus._core.atomic import StrPath
 from isthmus._core.cautions import cautions
 from isthmus._core.errors import Error, log
@@ -224,7 +223,7 @@ def _log_fit(variable: str, training: Training, summary: Mapping[str, Any]) -> N
         log.info(f"Answers changed by adaptation: {summary['changed']:,}.")
     for account in summary["trust"]:
         if account["lang"] in summary["target_languages"]:
-            log.log(logging.INFO if account["trust"] else logging.WARNING, told(account))
+            log_account(account)
     if training.kind == "one":
         log.info(
             f"The only label is {training.labels[0]!r}, so each answer is that label or null. "

@@ -23,9 +23,9 @@ from isthmus._formats.labels.sheets import Table, is_exported, name_of, table_ro
 from isthmus._formats.tables.answer_sheets import scores_in, variables_in
 from isthmus._formats.tables.columns import column_key
 from isthmus._jobs.groups import natural
-from isthmus._jobs.matching import another_text, id_key, quoted
+from isthmus._jobs.matching import another_text, quoted
 from isthmus._jobs.verdicts import strangers, two_labels
-from isthmus._text.likeness import same_text, text_key
+from isthmus._text.likeness import id_key, same_text, text_key
 
 _REMARKS = {"coder", "by", "blind", "note", "notes", "comment", "comments", "remarks", "date"}
 _REMARKS |= {"translation", "choices", "drawn", "chance"}

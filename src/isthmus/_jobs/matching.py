@@ -1,15 +1,12 @@
 """Find the prediction that each row of a sheet is about, and make sure that it is that document."""
 
-import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 
 from isthmus._core.errors import Error, log, some
 from isthmus._formats.labels.samples import Sheet
 from isthmus._formats.labels.sheets import Pile
-from isthmus._text.likeness import same_text, text_key
-
-_NUMBER = re.compile(r"\A0{0,30}(\d+)(?:\.0+)?\Z")
+from isthmus._text.likeness import id_key, same_text, text_key
 
 
 def match(pile: Pile, sheet: Sheet) -> list[int | None]:
@@ -56,11 +53,6 @@ def another_text(ids: Iterable[str], name: str, other: str) -> Error:
 
 def quoted(names: Iterable[str]) -> str:
     return some([repr(name) for name in sorted(names)]) or "no ids"
-
-
-def id_key(id: str) -> str:
-    """A spreadsheet saves 007 as 7, and a data frame 7 as 7.0."""
-    return _NUMBER.sub(r"\1", id)
 
 
 def _restored(ids: list[str], originals: Iterable[str]) -> list[str]:

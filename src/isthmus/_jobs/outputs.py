@@ -8,7 +8,7 @@ from typing import Any
 from isthmus._core.atomic import StrPath
 from isthmus._core.cautions import cautions
 from isthmus._core.errors import Error
-from isthmus._formats import check_output, check_replaceable, writing
+from isthmus._formats import check_distinct, check_output, check_replaceable, writing
 from isthmus._formats.labels.sheets import is_path, name_of
 from isthmus._reports.signature import Provenance
 
@@ -30,9 +30,7 @@ def recorded(
         )
     for path in filter(None, (report, plot)):
         check_replaceable(path, paths)
-    written = [Path(path).resolve() for path in (output, report, plot) if path]
-    if len(set(written)) < len(written):
-        raise Error("Two outputs have the same name. Give each its own.")
+    check_distinct(output, report, plot)
     with cautions() as kept:
         yield Provenance({role: names for role, names in files.items() if names}, kept)
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 from isthmus._core.atomic import StrPath
 from isthmus._core.errors import Error, log
-from isthmus._formats import check_output, writing
+from isthmus._formats import check_distinct, check_output, writing
 from isthmus._models.chat import LanguageModel
 
 
@@ -23,8 +22,7 @@ def recording(
             raise Error("--llm-record keeps the requests to a language model. Name one with --llm.")
         if not str(path).lower().removesuffix(".gz").endswith((".jsonl", ".json")):
             raise Error(f"The record is nested JSON. End {path} in .jsonl or .json.")
-        if any(Path(x).resolve() == Path(path).resolve() for x in outputs if x):
-            raise Error(f"{path} is named for two outputs. Give each its own name.")
+        check_distinct(*outputs, path)
         check_output(path, inputs)
     yield
     if llm and path is not None:

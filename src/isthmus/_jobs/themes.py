@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from isthmus._classify.classifier import Classifier, settings_of
@@ -10,9 +9,9 @@ from isthmus._classify.documents import Documents, as_documents
 from isthmus._classify.themes.finding import Themes, find_themes
 from isthmus._core.atomic import StrPath
 from isthmus._core.cautions import cautions
-from isthmus._core.errors import Error, log
+from isthmus._core.errors import log
 from isthmus._core.wording import counted
-from isthmus._formats import Reader, Tally, check_output, writing
+from isthmus._formats import Reader, Tally, check_distinct, check_output, writing
 from isthmus._formats.entries import Row
 from isthmus._jobs.fitting import Source
 from isthmus._jobs.record import recording
@@ -45,9 +44,8 @@ def themes(
     book, placed, page = (os.fspath(x) if x else None for x in (output, answers, report))
     for table in (book, placed):
         check_output(table, source.names)
-        check_side_outputs(table, [page], source.names, *settings.lexicon)
-    if book and placed and Path(book).resolve() == Path(placed).resolve():
-        raise Error(f"{placed} is named for two outputs. Give each a name of its own.")
+    check_side_outputs(book, [page], source.names, *settings.lexicon)
+    check_distinct(book, placed, page)
     model, tally = language_model(llm, llm_url), Tally()
     with cautions() as cautioned, recording(model, llm_record, source.names, [book, placed, page]):
         held = source.held

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from isthmus._core.atomic import check_writable
 from isthmus._core.errors import Error
-from isthmus._formats import check_output, check_replaceable
+from isthmus._formats import check_distinct, check_output, check_replaceable
 from isthmus._formats.files import STDIN, File
 
 
@@ -46,12 +46,9 @@ def check_side_outputs(
     output: str | None, others: Sequence[str | None], inputs: Sequence[str], *used: str
 ) -> None:
     """A model or a report must not replace an input, the answers, or each other."""
-    taken = [Path(output).resolve()] if output else []
     for other in filter(None, others):
         check_replaceable(other, [*inputs, *filter(_exists, used)])
-        if Path(other).resolve() in taken:
-            raise Error(f"{other} is named for two outputs. Give each a name of its own.")
-        taken.append(Path(other).resolve())
+    check_distinct(output, *others)
 
 
 def _exists(name: str) -> bool:

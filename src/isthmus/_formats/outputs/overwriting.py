@@ -54,6 +54,14 @@ def check_replaceable(
         check_holds_no_labels(path)
 
 
+def check_distinct(*outputs: StrPath | None) -> None:
+    taken: list[Path] = []
+    for output in filter(None, outputs):
+        if (real := Path(output).resolve()) in taken:
+            raise Error(f"{output} is named for two outputs. Give each a name of its own.")
+        taken.append(real)
+
+
 def check_holds_no_labels(path: StrPath) -> None:
     """Refuse a workspace, a table in which a person gave any label, or one that a person made.
 

@@ -1,6 +1,5 @@
 """The one fit of a topic, from which the app, the commands and Python all take their answers."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -12,10 +11,10 @@ from isthmus._classify.choices import BUDGET, Settings
 from isthmus._classify.classifier import Classifier, trained
 from isthmus._classify.fitting import Fit, by_method
 from isthmus._classify.training import Training, gather
-from isthmus._classify.verdicts import told
+from isthmus._classify.verdicts import log_account
 from isthmus._core.arrays import Array
 from isthmus._core.codebook import Codebook
-from isthmus._core.errors import Error, log
+from isthmus._core.errors import Error
 from isthmus._core.labels import NONE, PERSON, Author, Label
 from isthmus._core.records import Document, Prediction
 from isthmus._passages.search_index import NO_LANGUAGE
@@ -90,7 +89,7 @@ def fit_topic(
     rest = [each for each in members if each.lang and each.text not in corrected]
     learned = learn(replace(training, unlabelled=rest), cache)
     for account in learned.teaching.accounts if learned.teaching else ():
-        log.log(logging.INFO if account["trust"] else logging.WARNING, told(account))
+        log_account(account)
     scores = learned.scores(members)
     return Model(
         learned.training,
